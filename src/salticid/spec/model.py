@@ -1,0 +1,85 @@
+"""A whole model's description, with its shape and cost arithmetic."""
+
+from math import prod
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from salticid.spec.steps import Frozen, Input, Layer, Shape
+
+MAX_WEIGHTS = 50_000_000
+MAX_MAP_VALUES = 300_000_000
+
+
+class Spec(Frozen):
+    """Everything about a model but its filters' values. Every `Spec` can be built and has an output."""
+
+    input: Input
+    layers: tuple[Layer, ...] = Field(min_length=1)
+
+    @property
+    def shapes(self) -> list[Shape]:
+        """The normalized image's shape, then each layer's output's."""
+        shapes = [self.input.output_shape]
+        for layer in self.layers:
+            shapes.append(layer.output_shape(shapes[-1]))
+        return shapes
+
+    @property
+    def bank_shapes(self) -> list[tuple[int, int, int, int]]:
+        """Each layer's (count, size, size, depth)."""
+        return [
+            (layer.filter.count, layer.filter.size, layer.filter.size, source.channels)
+            for layer, source in zip(self.layers, self.shapes, strict=False)
+        ]
+
+    @property
+    def feature_count(self) -> int:
+        return prod(self.shapes[-1])
+
+    @property
+    def weight_count(self) -> int:
+        return sum(map(prod, self.bank_shapes))
+
+    @property
+    def learns(self) -> bool:
+        return any(layer.learn for layer in self.layers)
+
+    @property
+    def smallest_side(self) -> int:
+        """The side of the smallest image for which these layers have an output."""
+        side = 1
+        for layer in reversed(self.layers):
+            side = layer.side_needed(side)
+        return side + self.input.normalize.size - 1
+
+    def without_learning(self) -> Self:
+        """The same model with every layer keeping its initial filters."""
+        layers = tuple(layer.model_copy(update={"learn": None}) for layer in self.layers)
+        return self.model_copy(update={"layers": layers})
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form, which `as_spec` reads back."""
+        return self.model_dump(mode="json")
+
+    @model_validator(mode="after")
+    def _has_an_output(self) -> Self:
+        for number, shape in enumerate(self.shapes):
+            if min(shape) < 1:
+                (height, width), side = self.input.size, self.smallest_side
+                raise ValueError(
+                    f"layer {number} has no output for {height}x{width} images; "
+                    f"the smallest image that fits this model is {side}x{side}"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _is_within_limits(self) -> Self:
+        if self.weight_count > MAX_WEIGHTS:
+            raise ValueError(f"the model has {self.weight_count:,} weights; the limit is {MAX_WEIGHTS:,}")
+        for number, (layer, source) in enumerate(zip(self.layers, self.shapes, strict=False), start=1):
+            if layer.filter.size == source.channels == 1:
+                raise ValueError(f"layer {number}'s filters have one weight, so they cannot be zero-mean")
+            if (values := prod(layer.filtered_shape(source))) > MAX_MAP_VALUES:
+                raise ValueError(f"layer {number} has {values:,} responses an image; the limit is {MAX_MAP_VALUES:,}")
+        return self
