@@ -62,14 +62,14 @@ def _summarize(hidden: np.ndarray) -> np.ndarray:
 def _load(name: str) -> tuple[Any, Any]:
     """The model's image processor, and its image encoder without any text tower or classifier."""
     try:
-        import torch
+        import torch  # noqa: F401 - transformers imports without it, but loads no model.
         from transformers import AutoImageProcessor, AutoModel
     except ImportError as error:
         raise MissingExtraError("A pretrained baseline", "pretrained") from error
     try:
         processor = AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
-        model = AutoModel.from_pretrained(name, trust_remote_code=False, use_safetensors=True, dtype=torch.float32)
+        model = AutoModel.from_pretrained(name, trust_remote_code=False, use_safetensors=True)
     except (OSError, ValueError, ImportError, SafetensorError) as error:
-        cause = str(error).strip().splitlines()[0]
+        cause = " ".join(str(error).split())
         raise DataError(f"cannot load {name!r} as a Hugging Face image model: {cause}") from error
-    return processor, getattr(model, "vision_model", model).eval()
+    return processor, getattr(model, "vision_model", model).float().eval()
