@@ -1,0 +1,101 @@
+"""Folders of rendered video clips."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+import av
+import numpy as np
+
+from salticid.errors import DataError
+from salticid.kernels.raster import resample
+from salticid.stimuli.backgrounds import Backgrounds, backgrounds_from
+from salticid.stimuli.classes import Exemplar, find_classes
+from salticid.stimuli.drawing import draw, to_bytes
+from salticid.stimuli.latents import reach_at
+from salticid.stimuli.limits import check_limits
+from salticid.stimuli.mesh import Mesh
+from salticid.stimuli.output import Progress, Row, reporting, staged, write_table
+from salticid.stimuli.seeding import stream
+from salticid.stimuli.shots import CLIP_FRAMES, FRAME_RATE, SCENE_WIDTH, STYLES, Shot
+
+Frame = tuple[np.ndarray, list[Row]]
+"""A picture, and a row for each object in it."""
+
+
+def render_video(
+    classes: Sequence[str | Path],
+    out: str | Path,
+    *,
+    frames: int = 15_000,
+    style: str = "tumbling",
+    variation: str = "high",
+    size: int = 200,
+    seed: int = 0,
+    exemplars: int = 50,
+    backgrounds: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Path:
+    """Render `frames` frames in all as six-second clips `out/clipNNNN.mp4`, with `out/latents.csv`, and return `out`.
+
+    In the "tumbling" style each clip follows one object as it moves smoothly through its views. In the "drama" style
+    up to three upright objects are filmed by a camera that pans, zooms and cuts. The other arguments are those of
+    `render_images`. More frames extend the same video.
+    """
+    check_limits(frames=frames, size=size, seed=seed, exemplars=exemplars)
+    if size % 2:
+        raise DataError(f"H.264 video needs an even size, not {size}")
+    if style not in STYLES:
+        raise DataError(f"the style {style!r} is not one of {', '.join(STYLES)}")
+    reach = reach_at(variation)
+    found = find_classes(classes, exemplars, seed)
+    draw_background = backgrounds_from(backgrounds, round(SCENE_WIDTH * size))
+    mesh_of = lru_cache(64)(Exemplar.mesh)
+
+    def rows(folder: Path, advance: Progress) -> Iterator[Row]:
+        for clip, start in enumerate(range(0, frames, CLIP_FRAMES)):
+            rng = stream(style, seed, *(object_class.label for object_class in found), clip)
+            film = _film(STYLES[style](rng, found, reach, clip), rng, draw_background, mesh_of, size)
+            name = f"clip{clip:04d}.mp4"
+            for frame_rows in _encode(islice(film, min(CLIP_FRAMES, frames - start)), folder / name, size):
+                yield from ({"path": name} | row | {"variation": variation, "seed": seed} for row in frame_rows)
+                advance(1)
+
+    with staged(Path(out)) as folder, reporting(progress, "Rendering video", frames) as advance:
+        write_table(folder, rows(folder, advance))
+    return Path(out)
+
+
+def _film(
+    shots: Iterable[Shot],
+    rng: np.random.Generator,
+    draw_background: Backgrounds,
+    mesh_of: Callable[[Exemplar], Mesh],
+    size: int,
+) -> Iterator[Frame]:
+    frame = 0
+    for shot, (cameras, actors) in enumerate(shots):
+        background, scene = draw_background(rng)
+        middle = len(scene) / 2
+        for moment, camera in enumerate(cameras):
+            canvas = resample(scene, middle + camera.pan_x * size, middle - camera.pan_y * size, 1 / camera.zoom, size)
+            rows = []
+            for label, exemplar, views in actors:
+                draw(canvas, mesh_of(exemplar), views[moment])
+                names: Row = {"label": label, "exemplar": exemplar.name, "frame": frame, "shot": shot}
+                rows.append(names | views[moment]._asdict() | camera._asdict() | {"background": background})
+            yield canvas, rows
+            frame += 1
+
+
+def _encode(frames: Iterable[Frame], path: Path, size: int) -> Iterator[list[Row]]:
+    """Write each picture to a clip, and pass its rows on."""
+    with av.open(str(path), "w") as container:
+        # One thread, because the encoder's choices, and so the pixels, depend on how many it has.
+        video = container.add_stream("libx264", FRAME_RATE, {"crf": "12", "preset": "ultrafast", "threads": "1"})
+        video.width, video.height, video.pix_fmt = size, size, "yuv420p"
+        for canvas, rows in frames:
+            container.mux(video.encode(av.VideoFrame.from_ndarray(to_bytes(canvas), format="gray")))
+            yield rows
+        container.mux(video.encode())
