@@ -1,0 +1,94 @@
+"""The forward pass on the CPU: a chain of stages for each thread, over filters that all threads share."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import cycle, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from salticid.hierarchy.correlation import Correlation
+from salticid.hierarchy.frames import Images, read_pixels
+from salticid.hierarchy.plan import plan
+from salticid.kernels.buffers import Floats, aligned
+from salticid.kernels.normalize import Normalization, normalize_image
+from salticid.kernels.pool import Pooling
+from salticid.spec import Input, Layer, Shape, Spec
+
+
+class Stage(NamedTuple):
+    """A model up to some layer. `run(images, out)` fills `out` with maps, best in multiples of `batch`."""
+
+    run: Callable[[Images, Floats], None]
+    batch: int
+    shape: Shape
+
+
+class Engine:
+    """The first `len(filters)` layers of a model, ready to run."""
+
+    def __init__(self, spec: Spec, filters: Sequence[Floats]) -> None:
+        self._input = spec.input
+        self._layers = [
+            (layer, Correlation(bank, plan(layer.filtered_shape(source), layer.filter.size, source.channels)))
+            for layer, source, bank in zip(spec.layers, spec.shapes, filters, strict=False)
+        ]
+
+    def stream(self, clips: Iterable[Images], threads: int) -> Iterator[Floats]:
+        """The maps of all the clips' images, a few at a time and in order. An array is reused after the next is taken."""
+        stage = self._chain()
+        batches = (clip[first : first + stage.batch] for clip in clips for first in range(0, len(clip), stage.batch))
+        # Each batch in flight has its own output, and the one that the caller holds must stay untouched.
+        outputs = cycle(aligned(stage.batch, *stage.shape) for _ in range(2 * threads - 1))
+        idle: deque[Stage] = deque([stage])
+
+        def compute(images: Images, out: Floats) -> Floats:
+            try:
+                mine = idle.pop()
+            except IndexError:
+                mine = self._chain()
+            mine.run(images, out[: len(images)])
+            idle.append(mine)
+            return out[: len(images)]
+
+        if threads == 1:
+            yield from map(compute, batches, outputs)
+            return
+        with ThreadPoolExecutor(threads) as pool:
+            futures = map(partial(pool.submit, compute), batches, outputs)
+            pending = deque(islice(futures, 2 * threads - 1))
+            while pending:
+                yield pending.popleft().result()
+                pending.extend(islice(futures, 1))
+
+    def _chain(self) -> Stage:
+        stage = _input_stage(self._input)
+        for layer, correlation in self._layers:
+            stage = _layer_stage(stage, layer, correlation)
+        return stage
+
+
+def _input_stage(step: Input) -> Stage:
+    pixels, state = np.empty(step.size, np.float32), Normalization.allocate(step.normalize, step.size[1], 1)
+
+    def run(images: Images, out: Floats) -> None:
+        for image, target in zip(images, out, strict=True):
+            read_pixels(image, pixels)
+            normalize_image(pixels, state, target)
+
+    return Stage(run, 1, step.output_shape)
+
+
+def _layer_stage(below: Stage, layer: Layer, correlation: Correlation) -> Stage:
+    correlate, batch = correlation.into(Pooling.allocate(layer, below.shape))
+    maps = aligned(batch, *below.shape)
+
+    def run(images: Images, out: Floats) -> None:
+        for first in range(0, len(images), batch):
+            some = images[first : first + batch]
+            below.run(some, maps[: len(some)])
+            correlate(maps[: len(some)], out[first : first + batch])
+
+    return Stage(run, max(batch, below.batch), layer.output_shape(below.shape))

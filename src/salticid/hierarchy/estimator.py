@@ -1,0 +1,153 @@
+"""The model as users see it: a scikit-learn transformer."""
+
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from salticid.errors import DataError, SpecError
+from salticid.hierarchy.compilation import warm_up
+from salticid.hierarchy.engine import Engine
+from salticid.hierarchy.filters import checked_filters, random_filters
+from salticid.hierarchy.frames import as_clips, as_images
+from salticid.hierarchy.learning import learn
+from salticid.hierarchy.storage import read_model, write_model
+from salticid.kernels.buffers import Floats
+from salticid.spec import Spec, as_spec
+
+
+class Hierarchy(TransformerMixin, BaseEstimator):
+    """Layers that each filter, activate, pool and normalize (Pinto, Doukhan, DiCarlo and Cox 2009).
+
+    Parameters
+    ----------
+    spec
+        A `Spec`, its JSON dict, or the name of a published model such as "HT-L3-1st".
+    filters
+        A (count, size, size, depth) bank for each layer to start from. By default they are drawn at random.
+    random_state
+        The seed of the random filters, and of the jitter in learning.
+    n_jobs
+        Threads; all cores by default. Results do not depend on it.
+    device
+        Where to compute. Only "cpu" exists.
+
+    Attributes
+    ----------
+    spec_
+        The validated `Spec`.
+    filters_
+        A (count, size, size, depth) float32 bank for each layer.
+
+    Examples
+    --------
+    >>> model = Hierarchy("HT-L3-1st", random_state=0).fit()
+    >>> model.transform(np.zeros((2, 200, 200))).shape
+    (2, 25600)
+    """
+
+    def __init__(
+        self,
+        spec: Spec | Mapping[str, Any] | str,
+        filters: Sequence[ArrayLike] | None = None,
+        random_state: int | np.random.Generator | np.random.RandomState | None = None,
+        n_jobs: int | None = None,
+        device: str = "cpu",
+    ) -> None:
+        self.spec = spec
+        self.filters = filters
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.device = device
+
+    def fit(
+        self,
+        frames: ArrayLike | Sequence[ArrayLike] | None = None,
+        y: object = None,
+        *,
+        progress: Callable[[int], object] | None = None,
+    ) -> Self:
+        """Set the filters, and let the layers that have a `learn` rule learn from video.
+
+        `frames` is one (n, height, width) clip, or a list of clips. It is cut into equal consecutive runs, one for
+        each layer that learns, and may be left out if none does. `progress` is told of each further frame with
+        a 1. Labels `y` are ignored.
+        """
+        spec = as_spec(self.spec)
+        if self.device != "cpu":
+            raise SpecError(f'device {self.device!r} is not available; the only device is "cpu"')
+        state = self.random_state
+        rng = np.random.default_rng(state.randint(2**31) if isinstance(state, np.random.RandomState) else state)
+        if self.filters is None:
+            filters = random_filters(spec, rng)
+        else:
+            filters = [bank.copy() for bank in checked_filters(spec, self.filters)]
+        if spec.learns:
+            clips = as_clips(frames, spec.input.size) if frames is not None else []
+            warm_up()
+            filters = learn(spec, filters, clips, rng, self._threads, progress or (lambda frames: None))
+        self.spec_, self.filters_ = spec, filters
+        return self
+
+    def transform(self, images: ArrayLike, *, layer: int | None = None, columns: ArrayLike | None = None) -> Floats:
+        """The (n, features) float32 features of (n, height, width) images: the last layer's maps, flattened.
+
+        Integer pixels are divided by their type's maximum; floats are taken as given. `layer` counts from 1, and 0
+        is the normalized image. `columns` keeps only those features, and the rest are never held in memory.
+        """
+        check_is_fitted(self)
+        depth = len(self.spec_.layers)
+        layer = depth if layer is None else layer
+        if not 0 <= layer <= depth:
+            raise SpecError(f"there is no layer {layer}; this model has layers 0 to {depth}")
+        stack, width = as_images(images, self.spec_.input.size), int(np.prod(self.spec_.shapes[layer]))
+        kept = slice(None) if columns is None else _checked_columns(columns, width)
+        features = np.empty((len(stack), width if isinstance(kept, slice) else len(kept)), np.float32)
+        warm_up()
+        engine, done = Engine(self.spec_, checked_filters(self.spec_, self.filters_)[:layer]), 0
+        for maps in engine.stream([stack], self._threads):
+            features[done : done + len(maps)] = maps.reshape(len(maps), width)[:, kept]
+            done += len(maps)
+        return features
+
+    def maps(self, images: ArrayLike, layer: int | None = None) -> Floats:
+        """A layer's output as (n, height, width, channels) maps. See `transform`."""
+        features = self.transform(images, layer=layer)
+        return features.reshape(len(features), *self.spec_.shapes[-1 if layer is None else layer])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the spec and the filters to a safetensors file, which `load` reads."""
+        check_is_fitted(self)
+        write_model(Path(path), self.spec_, self.filters_)
+
+    @property
+    def _threads(self) -> int:
+        return int(effective_n_jobs(-1 if self.n_jobs is None else self.n_jobs))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags
+
+
+def load(path: str | PathLike[str]) -> Hierarchy:
+    """The fitted model in a file that `Hierarchy.save` wrote. Fitting it again goes on from its filters."""
+    spec, filters = read_model(Path(path))
+    model = Hierarchy(spec, filters=filters)
+    model.spec_, model.filters_ = spec, filters
+    return model
+
+
+def _checked_columns(columns: ArrayLike, width: int) -> np.ndarray:
+    try:
+        return np.arange(width)[np.asarray(columns)].ravel()
+    except IndexError as error:
+        raise DataError(f"columns must pick among {width:,} features: {error}") from None

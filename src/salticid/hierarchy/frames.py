@@ -1,0 +1,63 @@
+"""The checking of users' arrays, which are read one image at a time so that mapped files are never copied whole."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from salticid.errors import DataError
+from salticid.kernels.buffers import Floats
+
+Images = NDArray[Any]
+
+
+def as_images(images: ArrayLike, size: tuple[int, int]) -> Images:
+    """An (n, height, width) array of real numbers, or a `DataError` that says what is wrong."""
+    wanted = f"grey images in an array of shape (n, {size[0]}, {size[1]})"
+    try:
+        array = np.asarray(images)
+    except ValueError:
+        raise DataError(f"the model takes {wanted}, but these differ in shape") from None
+    if array.shape[1:] != size:
+        raise DataError(f"the model takes {wanted}, not {array.shape}")
+    if array.dtype.kind not in "buif":
+        raise DataError(f"pixels must be real numbers, not {array.dtype}")
+    if array.dtype.kind in "ui" and array.dtype.itemsize == 8:
+        raise DataError(f"{array.dtype} pixels have no usual white level; give floats in [0, 1], uint8 or uint16")
+    return array
+
+
+def as_clips(frames: ArrayLike | Sequence[ArrayLike], size: tuple[int, int]) -> list[Images]:
+    """The clips in one (n, height, width) array, or in a sequence of them."""
+    several = isinstance(frames, Sequence | np.ndarray) and len(frames) > 0 and np.ndim(frames[0]) == 3
+    return [as_images(clip, size) for clip in (frames if several else [frames])]
+
+
+def split_runs(clips: list[Images], count: int) -> list[list[Images]]:
+    """Cut the clips' frames into `count` consecutive runs, equal but for one more frame in the first few."""
+    starts = np.cumsum([0, *map(len, clips)])
+    length, longer = divmod(int(starts[-1]), count)
+    if not length:
+        raise DataError(f"{count} layers learn, so at least {count} frames are needed, not {starts[-1]}")
+    cuts = [run * length + min(run, longer) for run in range(count + 1)]
+    return [
+        [
+            clip[max(first - start, 0) : last - start]
+            for clip, start in zip(clips, starts, strict=False)
+            if max(first, start) < min(last, start + len(clip))
+        ]
+        for first, last in pairwise(cuts)
+    ]
+
+
+def read_pixels(image: Images, out: Floats) -> None:
+    """Copy an image as float32, dividing integers by their type's maximum."""
+    if image.dtype.kind in "ui":
+        np.divide(image, np.iinfo(image.dtype).max, out=out, dtype=np.float32)
+        return
+    with np.errstate(over="ignore"):
+        out[...] = image
+    if not np.isfinite(out).all():
+        raise DataError("an image holds NaN, infinity or a value too large for float32")

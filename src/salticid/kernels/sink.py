@@ -1,0 +1,45 @@
+"""Where a correlation sends its responses, a row at a time, so that a whole map of them never reaches memory."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from numba.extending import overload
+
+from salticid.kernels.buffers import Floats
+
+
+class Sink(Protocol):
+    """A named tuple of buffers and parameters, with a `consumer`."""
+
+    @property
+    def responses(self) -> Floats:
+        """A ring of (rows, width, padded filters). The correlation writes row y at y % rows, then calls `consume`."""
+
+    @property
+    def height(self) -> int:
+        """The rows that are read."""
+
+    @property
+    def period(self) -> int:
+        """Of every `period` rows and columns, only the first `run` are read."""
+
+    @property
+    def run(self) -> int: ...
+
+
+def consume(sink: Sink, target: Floats, y: int) -> None:
+    """Use row `y` of one image's responses. `target` is that image's map: pooling writes it, competition reads it."""
+    raise NotImplementedError("only kernels can call this")
+
+
+def consumer(kind: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a subroutine what `consume` does for sinks of one class."""
+
+    def register(function: Callable[..., None]) -> Callable[..., None]:
+        @overload(consume, strict=False, jit_options={"_nrt": False, "forceinline": True})
+        def _(sink: Any, target: Any, y: Any) -> Any:
+            return (lambda sink, target, y: function(sink, target, y)) if sink.instance_class is kind else None
+
+        return function
+
+    return register

@@ -1,0 +1,90 @@
+"""Vectors of `LANES` floats as values in kernels: `+`, `-`, `*` and the functions below. Scalars go on the right."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import overload
+from numpy.polynomial import Chebyshev, Polynomial
+
+from salticid.kernels.emit import FLOAT, INTEGER, VECTOR, Value, View, emitted
+
+Vector = Any
+
+
+def _overload(operation: Callable[[Any, Any], Any]) -> None:
+    emit = emitted(VECTOR)(lambda left, right: operation(left, right))
+
+    @overload(operation, strict=False, jit_options={"forceinline": True})
+    def _(left: Any, right: Any) -> Any:
+        return (lambda left, right: emit(left, right)) if left == VECTOR else None
+
+
+for _operation in (operator.add, operator.sub, operator.mul, operator.iadd, operator.imul):
+    _overload(_operation)
+
+
+@emitted(VECTOR)
+def load(array: View, *index: Value) -> Value:
+    """The vector that starts at `array[index]`."""
+    return array[index].load()
+
+
+@emitted()
+def store(vector: Value, array: View, *index: Value) -> None:
+    array[index].store(vector)
+
+
+@emitted(VECTOR)
+def broadcast(scalar: Value) -> Value:
+    return scalar.broadcast()
+
+
+@emitted(VECTOR)
+def add_product(total: Value, left: Value, right: Value) -> Value:
+    return total + left * right
+
+
+@emitted(VECTOR)
+def where_equal(left: Value, right: Value, if_equal: Value, otherwise: Value) -> Value:
+    return left.compare("==", right).choose(if_equal, otherwise)
+
+
+@emitted(VECTOR)
+def where_above(left: Value, right: Value, if_above: Value, otherwise: Value) -> Value:
+    return left.compare(">", right).choose(if_above, otherwise)
+
+
+maximum = emitted(VECTOR)(Value.maximum)
+minimum = emitted(VECTOR)(Value.minimum)
+absolute = emitted(VECTOR)(lambda vector: vector.call("fabs"))
+square_root = emitted(VECTOR)(lambda vector: vector.call("sqrt"))
+sum_lanes = emitted(types.float32)(lambda vector: vector.reduce(operator.add))
+largest_lane = emitted(types.float32)(lambda vector: vector.reduce(Value.maximum))
+smallest_lane = emitted(types.float32)(lambda vector: vector.reduce(Value.minimum))
+
+
+@emitted(VECTOR)
+def power(base: Value, exponent: Value) -> Value:
+    """base ** exponent, for a base and a result that are positive, normal floats."""
+    bits = base.convert("bitcast", INTEGER)
+    octave = (bits - int(np.float32(0.5**0.5).view(np.int32))) >> 23
+    mantissa = (bits - (octave << 23)).convert("bitcast", FLOAT)
+    log_mantissa = _polynomial(lambda x: np.log2(1 + x), mantissa - 1.0, (0.5**0.5 - 1, 2**0.5 - 1), degree=8)
+    octaves = octave.convert("sitofp", FLOAT)
+    whole = ((octaves + log_mantissa) * exponent).call("rint")
+    # The large terms cancel before the small one is added, which keeps its digits.
+    fraction = (octaves * exponent - whole) + log_mantissa * exponent
+    result = _polynomial(np.exp2, fraction, (-0.5, 0.5), degree=5)
+    return (result.convert("bitcast", INTEGER) + (whole.convert("fptosi", INTEGER) << 23)).convert("bitcast", FLOAT)
+
+
+def _polynomial(function: Callable[[Any], Any], x: Value, domain: tuple[float, float], degree: int) -> Value:
+    """`function(x)`, by the polynomial that agrees with it at the domain's Chebyshev points."""
+    *lower, highest = Chebyshev.interpolate(function, degree, domain).convert(kind=Polynomial).coef.tolist()
+    total = x.like(highest)
+    for coefficient in reversed(lower):
+        total = total * x + coefficient
+    return total
