@@ -23,7 +23,8 @@ def read_image(path: str | Path, size: Size | int | None = None) -> np.ndarray:
     if isinstance(size, int):
         size = size, size
     try:
-        with Image.open(path) as image:
+        # Given a name, Pillow maps an uncompressed TIFF into memory, and scrambles it if it is also turned.
+        with Path(path).open("rb") as file, Image.open(file) as image:
             grey = _decode(image, size)
     except UnidentifiedImageError:
         raise DataError(f"{path}: not an image in a format that can be read") from None

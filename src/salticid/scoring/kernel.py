@@ -1,6 +1,7 @@
 """Linear kernels (Gram matrices) of features, and their blend."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from tempfile import TemporaryFile
 
 import numpy as np
@@ -31,7 +32,7 @@ def linear_kernel(features: np.ndarray) -> np.ndarray:
     return kernel
 
 
-def image_kernel(extract: Features, images: np.ndarray, rows: np.ndarray, scratch: str | None = None) -> np.ndarray:
+def image_kernel(extract: Features, images: np.ndarray, rows: np.ndarray, scratch: Path | None = None) -> np.ndarray:
     """The `linear_kernel` of `extract(images[rows])`. The features wait in a nameless file under `scratch`."""
     with TemporaryFile(dir=scratch) as file:
         for start in range(0, len(rows), _IMAGES_A_BATCH):

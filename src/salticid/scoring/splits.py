@@ -35,9 +35,11 @@ def paper_splits(labels: np.ndarray, groups: np.ndarray, among: np.ndarray, rng:
     return [Split(*(_balanced(labels, groups, half, rng) for half in pair)) for pair in halves]
 
 
-def validation_splits(labels: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> list[Split]:
+def validation_splits(
+    labels: np.ndarray, groups: np.ndarray, among: np.ndarray, rng: np.random.Generator
+) -> list[Split]:
     """Training images as in `paper_splits`, each time with the whole of the other half to test."""
-    pool = _pool(labels, groups, np.arange(len(labels)), rng)
+    pool = _pool(labels, groups, among, rng)
     halves = (_partition(labels, groups, pool, 1 / 2, 2, rng) for _ in range(SPLIT_COUNT))
     return [Split(_balanced(labels, groups, train, rng), test) for train, test in halves]
 

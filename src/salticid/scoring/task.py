@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median_low
 from typing import Self
 
 import numpy as np
@@ -29,6 +30,15 @@ class Task:
         rows = np.unique(np.concatenate([side for split in splits for side in split]))
         renumbered = tuple(Split(*(np.searchsorted(rows, side) for side in split)) for split in splits)
         return cls(rows, labels[rows], groups[rows], renumbered)
+
+    @property
+    def training_count(self) -> int:
+        """The number of training images in a typical split. Whole groups make it vary."""
+        return median_low(len(split.train) for split in self.splits)
+
+    @property
+    def test_count(self) -> int:
+        return median_low(len(split.test) for split in self.splits)
 
     def predict(self, *kernels: np.ndarray) -> np.ndarray:
         """The (splits, images) classes given by a linear SVM on a kernel, or on the blend of several."""

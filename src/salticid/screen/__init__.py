@@ -1,7 +1,21 @@
 """Screening: draw many models, score each, and validate the best on images that no selection saw."""
 
+from salticid.screen.export import to_csv, to_dict
+from salticid.screen.extract import extract_features
 from salticid.screen.records import Trial
 from salticid.screen.results import Results, Validation, read_results
+from salticid.screen.run import run_screen
 from salticid.screen.space import SPACES, Space
 
-__all__ = ["SPACES", "Results", "Space", "Trial", "Validation", "read_results"]
+__all__ = [
+    "SPACES",
+    "Results",
+    "Space",
+    "Trial",
+    "Validation",
+    "extract_features",
+    "read_results",
+    "run_screen",
+    "to_csv",
+    "to_dict",
+]

@@ -1,7 +1,7 @@
 """What a run keeps: its settings, its trials, and the sets on which it is validated."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -64,7 +64,7 @@ class Trial:
     spec_json: str
     score: float | None = None
     error: str | None = None
-    seconds: Seconds = Seconds()
+    seconds: Seconds = field(default_factory=Seconds)
 
     @property
     def status(self) -> Literal["done", "failed"]:

@@ -1,0 +1,125 @@
+"""The frames that models learn from: a fair share of each clip, in an order that is fair to each layer."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, islice
+from pathlib import Path
+
+import numpy as np
+
+from salticid.data.atomic import write_whole
+from salticid.data.cache import Stack, digest, file_digests, refuse_unreadable
+from salticid.data.clip import count_frames, read_frames
+from salticid.data.folders import list_clips
+from salticid.data.image import Size
+from salticid.errors import DataError
+from salticid.progress import note, track
+
+DEFAULT_FRAMES = 15_000
+MAX_FRAMES = 1_000_000
+# The frames are cut into halves or thirds, one for each layer that learns, so every sixth holds the same mix.
+ROUNDS = 6
+# Temporal learning needs runs of frames, so very many clips are sampled and not all shaved to a frame or two.
+_FRAMES_A_CLIP = 60
+_FEWEST_CLIPS = 10
+
+
+@dataclass(frozen=True)
+class Footage:
+    """Clip files in order of content, so that their names decide nothing."""
+
+    source: Path
+    paths: tuple[Path, ...]
+    digests: tuple[str, ...]
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.digests)
+
+
+@dataclass(frozen=True)
+class Video:
+    """Decoded clips, `lengths` frames each, that lie end to end in `stack` and are played for `frames` frames."""
+
+    stack: Stack
+    lengths: tuple[int, ...]
+    frames: int
+
+    def pieces(self) -> list[np.ndarray]:
+        """Mapped (n, height, width) uint8 runs of consecutive frames, for `Hierarchy.fit`."""
+        stack = self.stack.open()
+        return [stack[start:stop] for start, stop in playing_order(self.lengths, self.frames)]
+
+
+def find_video(source: str | Path) -> Footage:
+    """One clip, or those at any depth under a folder."""
+    paths = list_clips(source)
+    digests, ordered = zip(*sorted(zip(file_digests(paths), paths, strict=True)), strict=True)
+    return Footage(Path(source), ordered, digests)
+
+
+def load_video(footage: Footage, frames: int, size: Size, cache: Path) -> Video:
+    """Decode up to `frames` frames into `cache`, or find them there. Long clips give equal shares of their starts."""
+    if not ROUNDS <= frames <= MAX_FRAMES:
+        raise DataError(f"the number of frames must be from {ROUNDS} to {MAX_FRAMES:,}, not {frames:,}")
+    paths = footage.paths[: max(frames // _FRAMES_A_CLIP, min(frames, _FEWEST_CLIPS))]
+    if len(paths) < len(footage.paths):
+        note(f"{footage.source}: {frames:,} frames are taken from {len(paths):,} of its {len(footage.paths):,} clips")
+
+    stack = Stack.named_for([footage.fingerprint, frames], cache, "uint8", size)
+    lengths_path = stack.path.with_suffix(".json")
+    stack.fill(lambda: _read_shares(paths, frames, size, lengths_path))
+    lengths = tuple(json.loads(lengths_path.read_bytes()))
+    if sum(lengths) < frames:
+        note(f"{footage.source}: its {sum(lengths):,} frames are looped to make {frames:,}")
+    return Video(stack, lengths, frames)
+
+
+def playing_order(lengths: Sequence[int], frames: int) -> list[tuple[int, int]]:
+    """The (start, stop) of each piece, in clips that lie end to end. Each round plays the next part of every clip."""
+    starts = [0, *accumulate(lengths)]
+    bounds = [start * frames // starts[-1] for start in starts]
+    played = [0] * len(lengths)
+    pieces: list[tuple[int, int]] = []
+    for round_ in range(ROUNDS):
+        for clip, length in enumerate(lengths):
+            # Dealing the frames out like cards keeps the rounds within one frame of each other.
+            wanted = len(range(round_, bounds[clip + 1], ROUNDS)) - len(range(round_, bounds[clip], ROUNDS))
+            while wanted:
+                offset = played[clip] % length
+                start, count = starts[clip] + offset, min(wanted, length - offset)
+                continues = offset and pieces[-1][1] == start
+                pieces.append((pieces.pop()[0] if continues else start, start + count))
+                played[clip] += count
+                wanted -= count
+    return pieces
+
+
+def _read_shares(paths: Sequence[Path], frames: int, size: Size, lengths_path: Path) -> Iterator[np.ndarray]:
+    """Short clips come first, so that what they cannot supply falls to the longer ones."""
+    counts = _frame_counts(paths)
+    lengths: list[int] = []
+    with track("Reading video", min(frames, sum(counts.values()))) as advance:
+        for path in sorted(paths, key=counts.__getitem__):
+            share = (frames - sum(lengths)) // (len(paths) - len(lengths))
+            lengths.append(0)
+            for frame in islice(read_frames(path, size), share):
+                lengths[-1] += 1
+                advance()
+                yield frame
+            if not lengths[-1]:
+                raise DataError(f"{path}: none of its frames can be decoded")
+    with write_whole(lengths_path) as file:
+        file.write(json.dumps(lengths).encode())
+
+
+def _frame_counts(paths: Sequence[Path]) -> dict[Path, int]:
+    counts, faults = {}, []
+    for path in paths:
+        try:
+            counts[path] = count_frames(path)
+        except DataError as error:
+            faults.append(str(error))
+    refuse_unreadable(faults, len(paths))
+    return counts

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from samples import noise, write_gratings, write_image
+
+from salticid.data import find_images, load_images, read_image
+from salticid.errors import DataError
+
+SIZE = 12, 16
+
+
+def test_rows_follow_the_catalogue_and_are_decoded_once(tmp_path):
+    catalogue = find_images(write_gratings(tmp_path / "images", count=3))
+    images = load_images(catalogue, SIZE, tmp_path / "cache")
+    expected = [read_image(path, SIZE) for path in catalogue.paths]
+    assert [images.classes[label] for label in images.labels] == [path.parent.name for path in catalogue.paths]
+    for path in catalogue.paths:
+        path.unlink()
+    np.testing.assert_array_equal(load_images(catalogue, SIZE, tmp_path / "cache").stack.open(), expected)
+
+
+def test_a_duplicate_in_another_format_joins_two_groups(tmp_path, capsys):
+    for name, seed in {"a/x1.png": 0, "a/x2.png": 1, "a/y1.bmp": 1, "b/y2.png": 2, "b/z1.png": 3}.items():
+        write_image(tmp_path / "images" / name, noise(seed))
+    images = load_images(find_images(tmp_path / "images", "^."), SIZE, tmp_path / "cache")
+    groups = {entry.name: group for entry, group in zip(images.catalogue.entries, images.groups, strict=True)}
+    assert groups["a/x1.png"] == groups["b/y2.png"] != groups["b/z1.png"]
+    assert "identical images" in capsys.readouterr().err
+
+
+def test_every_unreadable_image_is_named_and_nothing_is_cached(tmp_path):
+    folder = write_gratings(tmp_path / "images", count=2)
+    (folder / "level" / "empty.jpg").touch()
+    (folder / "upright" / "page.png").write_text("<html>404</html>")
+    with pytest.raises(DataError, match=r"(?s)2 of 6 files.*empty\.jpg.*page\.png"):
+        load_images(find_images(folder), SIZE, tmp_path / "cache")
+    assert sum(path.stat().st_size for path in (tmp_path / "cache").iterdir()) < 100
