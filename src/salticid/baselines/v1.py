@@ -1,14 +1,13 @@
 """The V1-like model of Pinto, Cox and DiCarlo 2008, "Why is real-world visual object recognition hard?"."""
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import uniform_filter
 from scipy.sparse import csr_array
 
 from salticid.baselines.images import as_float
-from salticid.kernels.v1like import TAP_GROUP, pooled_responses
+from salticid.kernels.v1like import SeparableBank, Workspace, pool_responses
 
 LONGEST_SIDE = 150
 GABOR_SIZE = 43
@@ -30,11 +29,12 @@ def v1like(images: np.ndarray) -> np.ndarray:
     scale = LONGEST_SIDE / max(images.shape[1:])
     down, across = (_bicubic(side, max(1, round(side * scale))) for side in images.shape[1:])
     rows, columns = (np.linspace(0, axis.shape[0] - 1, GRID).round().astype(np.int64) for axis in (down, across))
-    features = np.empty((len(images), FEATURE_COUNT), np.float32)
+    bank = _gabors()
+    work = Workspace.allocate(bank, down.shape[0], across.shape[0], GRID)
+    features = np.empty((len(images), GRID, GRID, len(bank.parts)), np.float32)
     for image, out in zip(images, features, strict=True):
-        prepared = _prepare(down @ image @ across.T)
-        out[:] = pooled_responses(prepared, *_gabors(), rows, columns, POOL_SIZE).ravel()
-    return features
+        pool_responses(_prepare(down @ image @ across.T), bank, rows, columns, POOL_SIZE // 2, work, out)
+    return features.reshape(-1, FEATURE_COUNT)
 
 
 def _bicubic(source: int, target: int) -> csr_array:
@@ -59,17 +59,8 @@ def _prepare(image: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray((image - mean) / np.sqrt(np.maximum(squared_length, 1)), np.float32)
 
 
-class _SeparableBank(NamedTuple):
-    """Filters that are each a weighted sum of three separable terms, as `pooled_responses` takes them."""
-
-    vertical: np.ndarray
-    horizontal: np.ndarray
-    parts: np.ndarray
-    shares: np.ndarray
-
-
 @cache
-def _gabors() -> _SeparableBank:
+def _gabors() -> SeparableBank:
     """The 96 zero-mean, unit-length Gabors, exactly, from 97 separable terms.
 
     cos(a + b) = cos a cos b - sin a sin b, and an orientation's mirror image differs only in that sign. So of each
@@ -94,5 +85,5 @@ def _gabors() -> _SeparableBank:
     gabors = np.einsum("cp,cpy,cpx->cyx", shares, *factors[:, parts])
     shares[:, 2] = -gabors.mean(axis=(1, 2))
     shares /= GABOR_SIZE * gabors.std(axis=(1, 2))[:, None]
-    factors = np.pad(factors, ((0, 0), (0, 0), (0, -GABOR_SIZE % TAP_GROUP))).astype(np.float32)
-    return _SeparableBank(factors[0], factors[1], np.array(parts), shares.astype(np.float32))
+    factors = factors.astype(np.float32)
+    return SeparableBank(factors[0], factors[1], np.array(parts), shares.astype(np.float32))

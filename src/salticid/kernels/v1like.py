@@ -1,132 +1,156 @@
 """The V1-like model's filter, clip, normalize and pool, streamed row by row so that no whole map is ever stored.
 
-Rows are (channels, width), which makes every inner loop a plain run along the width for the compiler to vectorize.
-Everything outside the image counts as zero.
+Rows are (channels, width), with vectors along the width. Everything outside the image counts as zero.
 """
 
+from typing import NamedTuple, Self
+
 import numpy as np
-from numba import njit
-from numba.np.unsafe.ndarray import to_fixed_tuple
+from numpy.typing import NDArray
 
-TAP_GROUP = 11  # As many weights as stay in AVX2's registers beside the sums. Filters are zero-padded to a multiple.
-_LANES = 32  # Rows are padded to a multiple of this, so that no vector loop ends in a scalar one.
+from salticid.kernels.buffers import Floats, aligned
+from salticid.kernels.compiler import kernel, subroutine
+from salticid.kernels.emit import LANES
+from salticid.kernels.vector import add_product, broadcast, load, maximum, minimum, store
 
-_kernel = njit(nogil=True, cache=True, fastmath={"contract", "nnan", "nsz"}, error_model="numpy")
+Indices = NDArray[np.int64]
+Doubles = NDArray[np.float64]
+
+# Five sums at a time hide the latency of a multiply-add, and two such blocks cover the model's 150 pixels.
+_BLOCK = 5 * LANES
 
 
-@_kernel
-def pooled_responses(
-    image: np.ndarray,
-    vertical: np.ndarray,
-    horizontal: np.ndarray,
-    parts: np.ndarray,
-    shares: np.ndarray,
-    rows: np.ndarray,
-    columns: np.ndarray,
-    pool_size: int,
-) -> np.ndarray:
-    """Box sums of an image's clipped and normalized responses, centred on `rows` x `columns`.
+class SeparableBank(NamedTuple):
+    """Filter c is the sum of the three terms `parts[c]`, weighted by `shares[c]`.
 
-    Term t is outer(`vertical[t]`, `horizontal[t]`), centred on tap (taps - 1) // 2. Filter c is the sum of the three
-    terms `parts[c]`, weighted by `shares[c]`. The result is (rows, columns, channels).
+    Term t is the outer product of `vertical[t]` and `horizontal[t]`.
     """
-    height, width = image.shape
-    span, channels, reach = -(-width // _LANES) * _LANES, len(parts), pool_size // 2
-    term_count, taps = vertical.shape
-    margin = (taps - 1) // 2
-    padded = np.zeros((height + taps, span), np.float32)
-    for y in range(height):
-        _accumulate(padded[margin + y], image[y])
-    lines, terms = np.zeros((term_count, span + taps), np.float32), np.empty((term_count, span), np.float32)
-    # Normalizing a row needs the next one, so two are alive at a time.
-    responses = np.empty((2, channels, span), np.float32)
-    sums, squares = np.zeros((height + 2, width + 2)), np.zeros((height + 2, width + 2))
-    bands = np.zeros((len(rows), channels, span), np.float32)
 
+    vertical: Floats
+    horizontal: Floats
+    parts: Indices
+    shares: Floats
+
+
+class Workspace(NamedTuple):
+    """The memory for images of one shape. Every margin stays zero."""
+
+    padded: Floats  # (1, rows x span): the image between margins above and below
+    lines: Floats  # (terms, span and margins): a row after the vertical filters
+    terms: Floats  # (terms, span): that row after the horizontal ones
+    responses: Floats  # (2, channels, span): normalizing a row needs the next one
+    totals: Floats  # (2, rows and margins, span and margins): sums over channels of responses and of their squares
+    means: Floats  # (span,)
+    gains: Floats  # (span,)
+    bands: Floats  # (output rows, channels, span): normalized rows, summed over each output row's window
+    running: Doubles  # (width + 1,): the cumulative sum along one of those
+
+    @classmethod
+    def allocate(cls, bank: SeparableBank, height: int, width: int, output_rows: int) -> Self:
+        (terms, taps), channels, span = bank.vertical.shape, len(bank.parts), -(-width // _BLOCK) * _BLOCK
+        return cls(
+            padded=aligned(1, (height + taps - 1) * span),
+            lines=aligned(terms, span + taps - 1),
+            terms=aligned(terms, span),
+            responses=aligned(2, channels, span),
+            totals=aligned(2, height + 2, span + 2),
+            means=aligned(span),
+            gains=aligned(span),
+            bands=aligned(output_rows, channels, span),
+            running=np.zeros(width + 1),
+        )
+
+
+@kernel
+def pool_responses(
+    image: Floats, bank: SeparableBank, rows: Indices, columns: Indices, reach: int, work: Workspace, out: Floats
+) -> None:
+    """Fill (rows, columns, channels) with the sums of clipped, normalized responses within `reach` of each place."""
+    (height, width), span, margin = image.shape, len(work.means), bank.vertical.shape[1] // 2
+    for y in range(height):
+        for x in range(width):
+            work.padded[0, (margin + y) * span + x] = image[y, x]
     for y in range(height + 1):
         if y < height:
-            _correlate(padded[y : y + taps].reshape(1, -1), span, vertical, lines, margin, span)
-            _correlate(lines, 1, horizontal, terms, 0, span)
-            _mix_and_clip(terms, parts, shares, responses[y % 2])
-            _total_channels(responses[y % 2], sums[y + 1, 1:-1], squares[y + 1, 1:-1])
+            _correlate(work.padded, y * span, span, bank.vertical, work.lines, margin, span)
+            _correlate(work.lines, 0, 1, bank.horizontal, work.terms, 0, span)
+            _mix_and_clip(work, bank, y)
         if y > 0:
-            ready = responses[(y - 1) % 2]
-            _normalize(ready, sums[y - 1 : y + 2], squares[y - 1 : y + 2])
+            _measure_windows(work, y - 1, width)
             for band in range(len(rows)):
                 if abs(y - 1 - rows[band]) <= reach:
-                    _accumulate(bands[band].reshape(-1), ready.reshape(-1))
-    return _sum_across(bands, columns, reach, width)
+                    _add_normalized(work, y - 1, band)
+    _drain_bands(work, columns, reach, out)
 
 
-@_kernel
-def _correlate(sources: np.ndarray, step: int, weights: np.ndarray, out: np.ndarray, start: int, span: int) -> None:
-    """Fill `span` values of each row of `out`, from `start`, with its weights' correlation with values `step` apart.
-
-    `sources` has a row for each row of `out`, or one for all.
-    """
+@subroutine
+def _correlate(sources: Floats, start: int, step: int, weights: Floats, out: Floats, offset: int, span: int) -> None:
+    """out[t, offset + x] = sum of weights[t, tap] x sources[t, start + x + tap x step]; one source may serve all."""
     for term in range(len(out)):
-        source, target = sources[term % len(sources)], out[term, start : start + span]
-        target[:] = 0
-        for first in range(0, weights.shape[1], TAP_GROUP):
-            group = to_fixed_tuple(weights[term, first:], TAP_GROUP)
-            for x in range(span):
-                total = target[x]
-                for tap in range(TAP_GROUP):
-                    # An unsigned index spares the test for a negative one, which would stop vectorization.
-                    total += group[tap] * source[np.uint64(x + (first + tap) * step)]
-                target[x] = total
+        row = term % len(sources)
+        for x in range(0, span, _BLOCK):
+            a = b = c = d = e = broadcast(np.float32(0))
+            for tap in range(weights.shape[1]):
+                weight, first = broadcast(weights[term, tap]), start + x + tap * step
+                a = add_product(a, weight, load(sources, row, first))
+                b = add_product(b, weight, load(sources, row, first + LANES))
+                c = add_product(c, weight, load(sources, row, first + 2 * LANES))
+                d = add_product(d, weight, load(sources, row, first + 3 * LANES))
+                e = add_product(e, weight, load(sources, row, first + 4 * LANES))
+            for number, total in enumerate((a, b, c, d, e)):
+                store(total, out, term, offset + x + number * LANES)
 
 
-@_kernel
-def _mix_and_clip(terms: np.ndarray, parts: np.ndarray, shares: np.ndarray, responses: np.ndarray) -> None:
-    for channel in range(len(responses)):
-        first, second, third = to_fixed_tuple(parts[channel], 3)
-        share = to_fixed_tuple(shares[channel], 3)
-        for x in range(responses.shape[1]):
-            response = share[0] * terms[first, x] + share[1] * terms[second, x] + share[2] * terms[third, x]
-            responses[channel, x] = min(max(response, np.float32(0)), np.float32(1))
+@subroutine
+def _mix_and_clip(work: Workspace, bank: SeparableBank, y: int) -> None:
+    """Turn the terms into row y's responses, and total those over channels."""
+    zero, one = broadcast(np.float32(0)), broadcast(np.float32(1))
+    for x in range(0, len(work.means), LANES):
+        total = squares = zero
+        for channel in range(len(bank.parts)):
+            response = zero
+            for part in range(3):
+                response += load(work.terms, bank.parts[channel, part], x) * bank.shares[channel, part]
+            response = minimum(maximum(response, zero), one)
+            store(response, work.responses, y % 2, channel, x)
+            total, squares = total + response, add_product(squares, response, response)
+        store(total, work.totals, 0, y + 1, x + 1)
+        store(squares, work.totals, 1, y + 1, x + 1)
 
 
-@_kernel
-def _accumulate(total: np.ndarray, values: np.ndarray) -> None:
-    for x in range(len(values)):
-        total[x] += values[x]
-
-
-@_kernel
-def _total_channels(responses: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> None:
-    for response in responses:
-        for x in range(len(sums)):
-            sums[x] += response[x]
-            squares[x] += response[x] * response[x]
-
-
-@_kernel
-def _normalize(responses: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> None:
-    """Take off the mean of each 3 x 3 x channels window, and divide by the window's length where that is over 1."""
-    width, count = sums.shape[1] - 2, 9 * len(responses)
-    means, gains = np.empty(width, np.float32), np.empty(width, np.float32)
+@subroutine
+def _measure_windows(work: Workspace, y: int, width: int) -> None:
+    """The mean of each 3 x 3 x channels window on row y, and the inverse of its centred length where that is over 1."""
+    count = 9 * work.responses.shape[1]
     for x in range(width):
-        total = square = 0.0
-        for down in range(3):
-            for across in range(3):
-                total += sums[down, x + across]
-                square += squares[down, x + across]
-        means[x] = total / count
-        gains[x] = 1 / np.sqrt(max(square - total * total / count, 1.0))
-    for response in responses:
-        for x in range(width):
-            response[x] = (response[x] - means[x]) * gains[x]
+        total = squares = 0.0
+        for row in range(y, y + 3):
+            # The totals run on past the image's right edge, to the end of the last vector.
+            for column in range(x, min(x + 3, width + 1)):
+                total += work.totals[0, row, column]
+                squares += work.totals[1, row, column]
+        work.means[x] = total / count
+        work.gains[x] = 1 / np.sqrt(max(squares - total * total / count, 1.0))
 
 
-@_kernel
-def _sum_across(bands: np.ndarray, columns: np.ndarray, reach: int, width: int) -> np.ndarray:
-    pooled = np.empty((len(bands), len(columns), bands.shape[1]), np.float32)
-    running = np.zeros(width + 1)
-    for row, band in enumerate(bands):
-        for channel, values in enumerate(band):
+@subroutine
+def _add_normalized(work: Workspace, y: int, band: int) -> None:
+    for channel in range(work.bands.shape[1]):
+        for x in range(0, len(work.means), LANES):
+            centred = load(work.responses, y % 2, channel, x) - load(work.means, x)
+            total = add_product(load(work.bands, band, channel, x), centred, load(work.gains, x))
+            store(total, work.bands, band, channel, x)
+
+
+@subroutine
+def _drain_bands(work: Workspace, columns: Indices, reach: int, out: Floats) -> None:
+    """Sum each band's windows across, and leave it zero for the next image."""
+    running, width = work.running, len(work.running) - 1
+    for band in range(len(out)):
+        for channel in range(out.shape[2]):
+            values, total = work.bands[band, channel], 0.0
             for x in range(width):
-                running[x + 1] = running[x] + values[x]
+                total += values[x]
+                running[x + 1], values[x] = total, 0
             for column, centre in enumerate(columns):
-                pooled[row, column, channel] = running[min(centre + reach + 1, width)] - running[max(centre - reach, 0)]
-    return pooled
+                out[band, column, channel] = running[min(centre + reach + 1, width)] - running[max(centre - reach, 0)]
