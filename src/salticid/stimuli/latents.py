@@ -14,8 +14,8 @@ class Latents(NamedTuple):
     """The centre's distance to the right of the picture's centre, in picture widths."""
     y: float = 0
     """The centre's distance above the picture's centre, in picture widths."""
-    scale: float = 0.8
-    """The diameter of the object's bounding sphere, in picture widths."""
+    scale: float = 0.92
+    """The diameter of the mesh's unit sphere, in picture widths."""
     yaw: float = 0
     """Rotation in depth about the object's vertical axis. Positive turns the near side to the right."""
     pitch: float = 15
@@ -31,7 +31,7 @@ class Latents(NamedTuple):
 
 
 REACH = Latents(
-    x=0.2, y=0.2, scale=0.22, yaw=90, pitch=45, roll=90, light_azimuth=55, light_elevation=30, brightness=0.23
+    x=0.2, y=0.2, scale=0.26, yaw=90, pitch=45, roll=90, light_azimuth=55, light_elevation=30, brightness=0.23
 )
 """How far each value strays to either side of its default at high variation."""
 

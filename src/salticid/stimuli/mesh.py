@@ -49,11 +49,11 @@ class Mesh:
         """This mesh and its mirror image in the plane z = 0."""
         return join([self, self.scaled((1, 1, -1))])
 
-    def normalized(self) -> "Mesh":
-        """Centred on its bounding box and scaled to fit the unit sphere, in the types that the rasterizer takes."""
+    def normalized(self, radius: float = 1) -> "Mesh":
+        """Centred on its bounding box and scaled to fit a sphere, in the types that the rasterizer takes."""
         centred = self.vertices - (self.vertices.min(axis=0) + self.vertices.max(axis=0)) / 2
         return Mesh(
-            np.ascontiguousarray(centred / np.linalg.norm(centred, axis=1).max(), np.float32),
+            np.ascontiguousarray(radius * centred / np.linalg.norm(centred, axis=1).max(), np.float32),
             np.ascontiguousarray(self.triangles, np.uint32),
             np.ascontiguousarray(self.albedo, np.float32),
         )

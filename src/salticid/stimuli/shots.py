@@ -59,7 +59,7 @@ def _drama(rng: np.random.Generator, classes: list[ObjectClass], reach: np.ndarr
             mark = Latents(
                 x=0.9 * ((place + 0.5) / cast - 0.5),
                 y=rng.uniform(-0.15, 0.03),
-                scale=rng.uniform(0.6, 1.1) / cast**0.5,
+                scale=rng.uniform(0.85, 1.4) / cast**0.5,
                 pitch=5,
                 light_azimuth=light.light_azimuth,
                 light_elevation=light.light_elevation,

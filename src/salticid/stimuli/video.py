@@ -10,6 +10,7 @@ import numpy as np
 
 from salticid.errors import DataError
 from salticid.kernels.raster import resample
+from salticid.progress import note, some
 from salticid.stimuli.backgrounds import Backgrounds, backgrounds_from
 from salticid.stimuli.classes import Exemplar, find_classes
 from salticid.stimuli.drawing import draw, to_bytes
@@ -52,6 +53,7 @@ def render_video(
     found = find_classes(classes, exemplars, seed)
     draw_background = backgrounds_from(backgrounds, round(SCENE_WIDTH * size))
     mesh_of = lru_cache(64)(Exemplar.mesh)
+    unseen = dict.fromkeys(object_class.label for object_class in found)
 
     def rows(folder: Path, advance: Progress) -> Iterator[Row]:
         for clip, start in enumerate(range(0, frames, CLIP_FRAMES)):
@@ -59,11 +61,15 @@ def render_video(
             film = _film(STYLES[style](rng, found, reach, clip), rng, draw_background, mesh_of, size)
             name = f"clip{clip:04d}.mp4"
             for frame_rows in _encode(islice(film, min(CLIP_FRAMES, frames - start)), folder / name, size):
-                yield from ({"path": name} | row | {"variation": variation, "seed": seed} for row in frame_rows)
+                for row in frame_rows:
+                    unseen.pop(str(row["label"]), None)
+                    yield {"path": name} | row | {"variation": variation, "seed": seed}
                 advance(1)
 
     with staged(Path(out)) as folder, reporting(progress, "Rendering video", frames) as advance:
         write_table(folder, rows(folder, advance))
+    if unseen:
+        note(f"{frames:,} frames were too few to show {some(unseen)}")
     return Path(out)
 
 

@@ -10,7 +10,11 @@ from salticid.stimuli.seeding import stream
 
 KINDS = {"car": car, "plane": plane, "boat": boat, "animal": animal, "face": face}
 
+# At equal length a car covers twice a plane's area, and an image's overall contrast would give its class away.
+# These radii make the vehicles and animals cover the same area on average. Faces stay larger, to show their features.
+_RADII = {"car": 0.7, "plane": 1.0, "boat": 0.9, "animal": 0.87, "face": 0.8}
+
 
 def build(kind: str, number: int) -> Mesh:
-    """Exemplar `number` of a kind, fitted to the unit sphere. The same number always gives the same object."""
-    return KINDS[kind](stream(kind, number), number).normalized()
+    """Exemplar `number` of a kind, within the unit sphere. The same number always gives the same object."""
+    return KINDS[kind](stream(kind, number), number).normalized(_RADII[kind])

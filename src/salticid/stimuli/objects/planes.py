@@ -1,4 +1,4 @@
-"""Aeroplanes, two units long, facing +x."""
+"""Aeroplanes, about two units long, facing +x."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from salticid.stimuli.objects.solids import (
 def plane(rng: np.random.Generator, number: int) -> Mesh:
     """A plane of the kind that is next in turn, with its own proportions and markings."""
     kinds = (_airliner, _light_plane, _fighter, _business_jet, _biplane, _transport)
-    return join(kinds[number % len(kinds)](rng, rng.uniform(0.12, 0.4)))
+    return join(kinds[number % len(kinds)](rng, rng.uniform(0.12, 0.4))).scaled((1, *rng.uniform((1, 0.9), (1.3, 1.1))))
 
 
 def _airliner(rng: np.random.Generator, trim: float) -> list[Mesh]:
