@@ -38,7 +38,7 @@ def track(description: str, total: int, done: int = 0) -> Iterator[Callable[...,
         BarColumn(20),
         TextColumn("{task.fields[text]}", markup=False),
     )
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_interactive)
+    bar = Progress(*columns, console=console, transient=True, disable=done == total or not console.is_interactive)
     task = bar.add_task(description, total=total, completed=done, text=f"{done:,}/{total:,}")
 
     def advance(steps: int = 1, status: str = "") -> None:

@@ -44,6 +44,14 @@ def test_a_difference_gets_the_paired_t_interval():
     assert (found.low, found.high) == pytest.approx((expected.low, expected.high), abs=0.002)
 
 
+@pytest.mark.parametrize(("count", "is_clear"), [(2, False), (50, True)])
+def test_unanimous_groups_show_a_difference_only_if_there_are_enough(count, is_clear):
+    labels = np.tile([0, 1], count)
+    lead = evaluation(np.ones(2 * count), labels).minus(evaluation(labels == 0, labels))
+    assert lead.low < lead.value == 0.5 < lead.high
+    assert (lead.low > 0) == is_clear
+
+
 def test_evaluations_on_other_splits_cannot_be_paired():
     labels = np.tile([0, 1], 5)
     with pytest.raises(ValueError, match="same images and splits"):

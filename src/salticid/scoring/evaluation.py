@@ -14,6 +14,8 @@ UNTESTED = -1
 CONFIDENCE = 0.95
 RESAMPLES = 2000
 _UPPER_TAIL = (1 + CONFIDENCE) / 2
+_Z = float(ndtri(_UPPER_TAIL))
+_NO_SPREAD = 1e-9
 
 
 class Estimate(NamedTuple):
@@ -63,14 +65,9 @@ class Evaluation:
         Unlike percentiles of the resamples, this (Korn and Graubard's method) keeps its width near 100%.
         """
         value, margin = self._mean_and_margin(self._correct)
-        z = ndtri(_UPPER_TAIL)
-        if margin > 1e-9:
-            size = min(value * (1 - value) * (z / margin) ** 2, len(self.tested) * len(self.predictions))
-        else:
-            size = len(self._groups_per_class) ** 2 / np.sum(1 / self._groups_per_class)
-        centre = (value + z**2 / (2 * size)) / (1 + z**2 / size)
-        half = z * np.sqrt(value * (1 - value) / size + z**2 / (4 * size**2)) / (1 + z**2 / size)
-        return Estimate(value, float(np.clip(centre - half, 0, value)), float(np.clip(centre + half, value, 1)))
+        if margin < _NO_SPREAD:
+            return _wilson(value, self._group_count)
+        return _wilson(value, min(value * (1 - value) * (_Z / margin) ** 2, len(self.tested) * len(self.predictions)))
 
     def minus(self, other: "Evaluation") -> Estimate:
         """This accuracy less `other`'s, with a paired interval: both are resampled on the same groups."""
@@ -78,7 +75,10 @@ class Evaluation:
         if not (same_tests and np.array_equal(self.labels, other.labels)):
             raise ValueError("only evaluations on the same images and splits can be paired")
         value, margin = self._mean_and_margin(self._correct - other._correct)
-        return Estimate(value, max(value - margin, -1), min(value + margin, 1))
+        if margin < _NO_SPREAD:
+            # All the groups agree, yet a sample of this size may have missed this share of groups that do not.
+            margin = _wilson(0, self._group_count).high * (1 + abs(value))
+        return Estimate(value, max(value - margin, -1.0), min(value + margin, 1.0))
 
     @property
     def _correct(self) -> np.ndarray:
@@ -87,6 +87,11 @@ class Evaluation:
     @cached_property
     def _groups_per_class(self) -> np.ndarray:
         return groups_per_class(self.labels[self.tested], self.groups[self.tested])
+
+    @property
+    def _group_count(self) -> float:
+        """The number of groups, discounted for being shared unevenly among classes that count equally."""
+        return float(len(self._groups_per_class) ** 2 / np.sum(1 / self._groups_per_class))
 
     def _mean_and_margin(self, values: np.ndarray) -> tuple[float, float]:
         """The mean over classes of the tested images' `values`, and Student's t times its bootstrap standard error."""
@@ -102,3 +107,10 @@ class Evaluation:
         # Satterthwaite's degrees of freedom, for classes whose groups vary alike.
         freedom = min(np.sum(1 / counts) ** 2 / np.sum(1 / (counts**2 * (counts - 1))), groups.max())
         return float(means.mean()), float(stdtrit(freedom, _UPPER_TAIL) * deviations.mean(axis=1).std())
+
+
+def _wilson(share: float, size: float) -> Estimate:
+    pull = _Z**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Estimate(share, float(np.clip(centre - half, 0, share)), float(np.clip(centre + half, share, 1)))

@@ -103,8 +103,9 @@ class Results:
 
     @property
     def finished(self) -> bool:
-        """Whether every planned trial has run and every finalist has its held-out score."""
-        return len(self.trials) >= self.planned and 0 < len(self.finalists) == len(self.held_out.finalists)
+        """Whether every planned trial has run and the held-out scores are in, of which the blend's comes last."""
+        validated = self.held_out.blend if len(self.finalists) > 1 else self.held_out.finalists
+        return len(self.trials) >= self.planned and bool(validated)
 
     def model_path(self, trial: Trial) -> Path:
         """A finalist's file, for `salticid.load`. A live screen deletes it when the trial drops out of the five."""
