@@ -1,0 +1,59 @@
+"""Pictures of a model's filters."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from salticid.report.figures.style import TEXT, WIDTH
+
+_COLUMNS = 24
+_FLAT_COLUMNS = 16
+_ROWS = 4
+
+
+def filter_banks(banks: Sequence[np.ndarray], *, width: float = WIDTH) -> Figure:
+    """A mosaic for each (count, size, size, depth) bank, with zero as mid-grey and each filter on its own scale.
+
+    A bank of depth 1 has a tile for each filter. A deeper one has a row for each of its first filters, with a tile for
+    each of the first input channels.
+    """
+    sheets = [_tiles(bank) for bank in banks]
+    shapes = [len(tiles) / tiles.shape[1] for tiles, _ in sheets]
+    figure = Figure(figsize=(width, width * sum(shapes) + 0.36 * len(banks)), layout="constrained")
+    grid = figure.subplots(len(banks), squeeze=False, height_ratios=shapes)[:, 0]
+    for number, (axes, (tiles, shown)) in enumerate(zip(grid, sheets, strict=True), start=1):
+        axes.imshow(_mosaic(tiles), cmap="gray", vmin=-1, vmax=1, interpolation="none")
+        axes.set_title(f"Layer {number}: {shown}", loc="left", **TEXT)
+        axes.set_axis_off()
+    return figure
+
+
+def _tiles(bank: np.ndarray) -> tuple[np.ndarray, str]:
+    """(rows, columns, size, size) weights in [-1, 1], NaN where there is no filter, and words for what they are."""
+    count, size, _, depth = bank.shape
+    peaks = abs(bank).max(axis=(1, 2, 3), keepdims=True)
+    scaled = np.moveaxis(bank / np.where(peaks > 0, peaks, 1), 3, 1)
+    if depth == 1:
+        columns = _FLAT_COLUMNS
+        shown = scaled[: _ROWS * columns, 0]
+        tiles = np.full((ceil(len(shown) / columns), columns, size, size), np.nan)
+        tiles.reshape(-1, size, size)[: len(shown)] = shown
+        return tiles, f"{_some(len(shown), count)} filters"
+    shown = scaled[:_ROWS, :_COLUMNS]
+    rows, columns = shown.shape[:2]
+    tiles = np.pad(shown, ((0, 0), (0, _COLUMNS - columns), (0, 0), (0, 0)), constant_values=np.nan)
+    return tiles, f"{_some(rows, count)} filters (rows), {_some(columns, depth)} input channels (columns)"
+
+
+def _some(shown: int, total: int) -> str:
+    return f"all {total}" if shown == total else f"{shown} of {total}"
+
+
+def _mosaic(tiles: np.ndarray) -> np.ndarray:
+    """One picture of (rows, columns, size, size) tiles, with a gap of NaN a fifth of a tile wide."""
+    rows, columns, size, _ = tiles.shape
+    enlarged = tiles.repeat(5, axis=2).repeat(5, axis=3)
+    spaced = np.pad(enlarged, ((0, 0), (0, 0), (0, size), (0, size)), constant_values=np.nan)
+    return spaced.swapaxes(1, 2).reshape(rows * 6 * size, columns * 6 * size)
