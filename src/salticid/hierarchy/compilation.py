@@ -27,7 +27,7 @@ def warm_up() -> None:
     source, bank = Shape(8, 8, 1), np.zeros((2, 2, 2, 1), np.float32)
     maps = aligned(1, *source)
     with announcing_compilation("Compiling the engine for this machine. That happens once, and takes under a minute."):
-        normalize_image(aligned(8, 8), Normalization.allocate(normalize, 8, 1), maps[0])
+        normalize_image(aligned(8, 8), Normalization.allocate(normalize, 8, 1), maps[0, :, :, 0])
         for tiling in (None, Tiling(8, 16, 1)):
             for sink, targets in (
                 (Pooling.allocate(layer, source), aligned(1, *layer.output_shape(source))),

@@ -74,7 +74,7 @@ def _input_stage(step: Input) -> Stage:
     pixels, state = np.empty(step.size, np.float32), Normalization.allocate(step.normalize, step.size[1], 1)
 
     def run(images: Images, out: Floats) -> None:
-        for image, target in zip(images, out, strict=True):
+        for image, target in zip(images, out[..., 0], strict=True):
             read_pixels(image, pixels)
             normalize_image(pixels, state, target)
 

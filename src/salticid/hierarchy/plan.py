@@ -1,60 +1,65 @@
 """The choice of how to correlate a layer, from a model of what each way costs.
 
 The choice depends on shapes alone, never on timings or on the number of images, so results are reproducible.
-Costs are in multiply-adds of one vector, and were fitted to timings of the paper's models.
+Costs are cycles for one image, fitted by least squares to 3,000 timings of the paper's layers on a Zen 3 core.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
 from salticid.kernels.buffers import panel_count
+from salticid.kernels.emit import LANES
 from salticid.kernels.fft import CELL, LENGTHS
 from salticid.kernels.fourier import Tiling
 from salticid.spec import Shape
 
-_MAX_SPECTRA_BYTES = 96 << 20
-_TILES_A_PASS = (6, 12, 24, 48)
+_MEGABYTE = 2**20 / (4 * CELL)  # in cells
+_MAX_SPECTRA = 96 * _MEGABYTE
+_TILES_A_PASS = (1, 12, 18, 24, 48)
 
 
 @lru_cache(maxsize=256)
 def plan(responses: Shape, size: int, depth: int, *, learning: bool = False, share_read: float = 1) -> Tiling | None:
-    """The cheapest tiling for `size` x `size` x `depth` filters, or None if direct correlation is cheaper."""
-    panels = panel_count(responses.channels)
-    costs: dict[Tiling | None, float] = {
-        None: responses.height * responses.width * share_read * panels * (size * size * depth + 3) * 1.1
-    }
-    for tiling in candidates(responses, size, depth, learning):
-        costs[tiling] = sum(
-            a * b
-            for a, b in zip(
-                terms(tiling, responses, size, depth, learning), (1, 8, 10, 10, 10, 6, 20, 0, 0, 0, 0, 0, 0)
-            )
-        )
+    """The cheapest tiling for `size` x `size` x `depth` filters, or None if direct correlation is cheaper.
+
+    Filters that are `learning` change after each image, and only `share_read` of their responses is needed.
+    """
+    weights = size * size * depth * panel_count(responses.channels)
+    costs: dict[Tiling | None, float] = {None: responses.height * responses.width * share_read * weights}
+    for tiling in _candidates(responses, size, depth, learning):
+        costs[tiling] = _fourier_cost(tiling, responses, size, depth, learning)
     return min(costs, key=costs.__getitem__)
 
 
-def candidates(responses, size, depth, learning):
-    panels = panel_count(responses.channels)
-    for height, half_width, tiles in product(LENGTHS, LENGTHS, _TILES_A_PASS):
-        if size < min(height, 2 * half_width) and height * half_width * depth * panels * CELL * 4 <= _MAX_SPECTRA_BYTES:
-            down, across = Tiling(height, 2 * half_width, 1).grid(size, *responses[:2])
-            strips = -(-tiles // across)
-            strips = down * (1 if learning else strips // down) if strips >= down else -(-down // -(-down // strips))
-            yield Tiling(height, 2 * half_width, strips)
+def _candidates(responses: Shape, size: int, depth: int, learning: bool) -> Iterator[Tiling]:
+    for height, frequencies in product(LENGTHS, LENGTHS):
+        if (
+            size < min(height, 2 * frequencies)
+            and height * frequencies * depth * panel_count(responses.channels) <= _MAX_SPECTRA
+        ):
+            down, across = Tiling(height, 2 * frequencies, 1).grid(size, responses.height, responses.width)
+            for strips in {-(-tiles // across) for tiles in _TILES_A_PASS}:
+                if strips < down or not (learning or strips % down):
+                    yield Tiling(height, 2 * frequencies, strips)
+                else:
+                    yield Tiling(height, 2 * frequencies, down if learning else strips - strips % down)
 
 
-def terms(tiling, responses, size, depth, learning):
-    down, across = tiling.grid(size, *responses[:2])
-    outward, inward = panel_count(responses.channels), panel_count(depth)
-    F = tiling.height * tiling.width // 2
-    cells = F * down * across
-    W = F * depth * outward
-    return (
-        cells * outward * 3 * depth * (depth > 1),
-        cells * outward * (1 if depth > 1 else 0.4),
-        cells * (inward + outward),
-        (responses.height + size - 1) * across * tiling.width / 2 * inward,
-        responses.height * across * tiling.width / 2 * outward,
-        W * down / tiling.strips,
-        W * learning,
-    )
+def _fourier_cost(tiling: Tiling, responses: Shape, size: int, depth: int, learning: bool) -> float:
+    down, across = tiling.grid(size, responses.height, responses.width)
+    passes = -(-down // tiling.strips) if tiling.strips < down else down / tiling.strips
+    inward, outward = max(depth / LANES, 0.5), panel_count(responses.channels)
+    frequencies = tiling.height * tiling.width // 2
+    cells, spectra = frequencies * down * across, frequencies * depth * outward
+    row_cells = across * tiling.width / 2
+    rows_in = row_cells * inward * (responses.height + (size - 1) * max(passes, 1))
+    rows_out = row_cells * outward * responses.height
+    # How far a pass's buffers, and the filters' spectra, have outgrown the caches.
+    crowding = min(cells / passes * (panel_count(depth) + outward) / (8 * _MEGABYTE), 2)
+    distance = min(spectra / (32 * _MEGABYTE), 1)
+
+    products = 2.7 * cells * depth * outward + 170 * frequencies * outward * passes
+    transforms = cells * (29 * inward + 18 * outward) + 35 * rows_in + 8 * rows_out
+    traffic = 35 * crowding * (rows_in + rows_out) + (1 + 22 * distance) * spectra * passes
+    return products + transforms + traffic + learning * (23 + 27 * distance) * spectra

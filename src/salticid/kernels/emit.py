@@ -138,7 +138,10 @@ class Pointer(Value):
         return self._new(self.builder.gep(self.llvm, [floats.llvm if isinstance(floats, Value) else INDEX(floats)]))
 
     def only_if(self, condition: Value, otherwise: Pointer) -> Pointer:
-        return self._new(condition.choose(self, otherwise).llvm)
+        chosen = condition.choose(self, otherwise).llvm
+        # Without this hint LLVM branches, and then spills every live register around the branch.
+        chosen.set_metadata("unpredictable", self.builder.module.add_metadata([]))
+        return self._new(chosen)
 
     def load(self, lanes: int = LANES) -> Value:
         return Value(self.builder, self.builder.load(self._to(ir.VectorType(FLOAT, lanes)), align=4))
@@ -198,7 +201,11 @@ def zeros(builder: ir.IRBuilder, lanes: int = LANES) -> Value:
 def scratch(builder: ir.IRBuilder, floats: int) -> Pointer:
     """Room on the stack, filled with zeros."""
     slot = cgutils.alloca_once_value(builder, zeros(builder, floats).llvm)
-    return Pointer(builder, builder.bitcast(slot, FLOAT.as_pointer()))
+    # An empty instruction hides where the address comes from, or LLVM would turn `only_if` into branches.
+    kind = FLOAT.as_pointer()
+    return Pointer(
+        builder, builder.asm(ir.FunctionType(kind, [kind]), "", "=r,0", [builder.bitcast(slot, kind)], False)
+    )
 
 
 @contextmanager

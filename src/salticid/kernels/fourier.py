@@ -11,7 +11,7 @@ from salticid.kernels.buffers import Floats, aligned, padded, panel_count
 from salticid.kernels.compiler import kernel, subroutine
 from salticid.kernels.emit import LANES
 from salticid.kernels.fft import CELL, restore_columns, restore_row, transform_columns, transform_row
-from salticid.kernels.multiply import multiply
+from salticid.kernels.multiply import multiply_conjugate
 from salticid.kernels.sink import Sink, consume
 from salticid.kernels.vector import add_product, load, store
 
@@ -145,10 +145,7 @@ def _filter_rows(maps: Floats, spectra: Floats, work: Workspace, across: int, ou
 
 @subroutine
 def _multiply_spectra(inputs: Floats, weights: Floats, work: Workspace, out: Floats, tiles: int, scale: float) -> None:
-    """At one frequency, out = scale x inputs @ conj(weights), in three real products instead of four.
-
-    (a + ib)(c - id) has the real part a(c - d) + (a + b)d, and the imaginary part a(c - d) + (b - a)c.
-    """
+    """At one frequency, out = scale x inputs @ conj(weights)."""
     depth, outward = len(work.weight_terms), len(out) // tiles
     inward, terms = -(-depth // LANES), work.input_terms
     if depth == 1:
@@ -163,13 +160,10 @@ def _multiply_spectra(inputs: Floats, weights: Floats, work: Workspace, out: Flo
         for panel in range(inward):
             a, b = load(inputs, tile * inward + panel, 0) * scale, load(inputs, tile * inward + panel, LANES) * scale
             store(a, terms, 0, tile, panel * LANES)
-            store(b - a, terms, 1, tile, panel * LANES)
-            store(b + a, terms, 2, tile, panel * LANES)
+            store(a + b, terms, 1, tile, panel * LANES)
+            store(b - a, terms, 2, tile, panel * LANES)
     for panel in range(outward):
         cells = weights[panel * depth : (panel + 1) * depth]
         for channel in range(depth):
             store(load(cells, channel, 0) - load(cells, channel, LANES), work.weight_terms, channel, 0)
-        real, imag = out[panel::outward, :LANES], out[panel::outward, LANES:]
-        multiply(real, terms[0, :, :depth], work.weight_terms, None)
-        multiply(imag, terms[1, :, :depth], cells[:, :LANES], real)
-        multiply(real, terms[2, :, :depth], cells[:, LANES:], real)
+        multiply_conjugate(out[panel::outward], terms, cells, work.weight_terms)

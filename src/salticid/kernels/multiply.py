@@ -1,46 +1,75 @@
-"""The matrix product under both kinds of correlation, with a block of the result held in registers."""
+"""The matrix products under both kinds of correlation, with a block of the result held in registers.
+
+A row's result never depends on the other rows, or on their number.
+"""
+
+from collections.abc import Iterator
 
 from salticid.kernels.compiler import REGISTER_LANES
-from salticid.kernels.emit import Value, Variable, View, cases, emitted, loop, zeros
+from salticid.kernels.emit import LANES, Pointer, Value, Variable, View, cases, emitted, loop, zeros
 
-BLOCK_ROWS = 12 * REGISTER_LANES // 16
+BLOCK_ROWS = 12 * REGISTER_LANES // LANES
 """Twelve registers of sums hide the latency of a multiply-add, and leave room for its operands."""
-
-
-@emitted()
-def multiply(out: View, inputs: View, weights: View, start: View | None) -> None:
-    """out = start + inputs @ weights, for (rows, LANES), (rows, depth) and (depth, LANES) arrays."""
-    (rows, depth), one = inputs.shape, inputs.strides[1]
-    _multiply(out, View(inputs.data, [rows, one, depth], [*inputs.strides, one]), weights, start)
 
 
 @emitted()
 def multiply_patches(out: View, source: View, panel: View) -> None:
     """out[x] = the responses of a (size, span, LANES) panel of filters to the patch that starts at source[0, x]."""
-    (size, span, lanes), (down, across, along) = panel.shape, source.strides
-    patches = View(source.data, [out.shape[0], size, span], [across, down, along])
-    _multiply(out, patches, View(panel.data, [size * span, lanes], panel.strides[1:]), None)
+    size, span, _ = panel.shape
+    for block in _blocks(out.shape[0]):
+        sums = [Variable(zeros(size.builder)) for _ in block]
+        with loop(size) as row:
+            _accumulate(sums, [source[row, x] for x in block], panel[row], panel.strides[1], span)
+        for x, total in zip(block, sums, strict=True):
+            out[x].store(total.get())
 
 
-def _multiply(out: View, inputs: View, weights: View, start: View | None) -> None:
-    """Each row of `inputs` is some runs of values. Its result does not depend on the other rows, or on their number."""
-    rows = out.shape[0]
-    blocks = (rows + (BLOCK_ROWS - 1)) // BLOCK_ROWS
-    done = Variable(rows.like(0))
-    shortest, longer_blocks = rows // blocks.maximum(1), rows % blocks.maximum(1)
+@emitted()
+def multiply_conjugate(out: View, inputs: View, weights: View, differences: View) -> None:
+    """out = (a + ib) @ (c - id), for complex (rows, 2 LANES) `out` and (depth, 2 LANES) `weights` c + id.
+
+    That is a(c - d) + (a + b)d + i (a(c - d) + (b - a)c): three real products instead of four. `inputs` holds
+    a, a + b and b - a as (3, rows, depth), and `differences` holds c - d.
+    """
+    depth, stride = weights.shape[0], weights.strides[0]
+    for block in _blocks(out.shape[0]):
+        sums = [Variable(zeros(depth.builder)) for _ in block]
+        _accumulate(sums, [inputs[0, row] for row in block], differences.data, differences.strides[0], depth)
+        for row, total in zip(block, sums, strict=True):
+            out[row, LANES].store(total.get())
+        _accumulate(sums, [inputs[1, row] for row in block], weights[0, LANES], stride, depth, prefetch=True)
+        for row, total in zip(block, sums, strict=True):
+            out[row].store(total.get())
+            total.set(out[row, LANES].load())
+        _accumulate(sums, [inputs[2, row] for row in block], weights.data, stride, depth, prefetch=True)
+        for row, total in zip(block, sums, strict=True):
+            out[row, LANES].store(total.get())
+
+
+def _blocks(rows: Value) -> Iterator[list[Value]]:
+    """Emit the caller's loop body for each height of block, inside a run-time loop over blocks of near-equal height."""
+    blocks, done = (rows + (BLOCK_ROWS - 1)) // BLOCK_ROWS, Variable(rows.like(0))
+    shortest, taller = rows // blocks.maximum(1), rows % blocks.maximum(1)
     with loop(blocks) as block:
-        first, height = done.get(), block.compare("<", longer_blocks).choose(shortest + 1, shortest)
+        first, height = done.get(), block.compare("<", taller).choose(shortest + 1, shortest)
         for count in cases(height, range(1, BLOCK_ROWS + 1)):
-            _multiply_block(out, inputs, weights, start, [first + row for row in range(count)])
+            yield [first + row for row in range(count)]
         done.set(first + height)
 
 
-def _multiply_block(out: View, inputs: View, weights: View, start: View | None, rows: list[Value]) -> None:
-    _, runs, length = inputs.shape
-    sums = [Variable(zeros(runs.builder) if start is None else start[row].load()) for row in rows]
-    with loop(runs) as run, loop(length) as step:
-        weight = weights[run * length + step].load()
-        for row, total in zip(rows, sums, strict=True):
-            total.set(total.get() + weight * inputs[row, run, step].load_scalar())
-    for row, total in zip(rows, sums, strict=True):
-        out[row].store(total.get())
+def _accumulate(
+    sums: list[Variable],
+    inputs: list[Pointer],
+    weights: Pointer,
+    stride: Value,
+    length: Value,
+    *,
+    prefetch: bool = False,
+) -> None:
+    """Add to each sum the dot product of its run of scalar inputs with one run of vector weights."""
+    with loop(length) as step:
+        if prefetch:  # The next call's weights follow these, and come from far away.
+            (weights + stride * (length + step)).prefetch()
+        weight = (weights + stride * step).load()
+        for total, scalars in zip(sums, inputs, strict=True):
+            total.set(total.get() + weight * (scalars + step).load_scalar())

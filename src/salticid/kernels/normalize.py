@@ -13,6 +13,7 @@ from salticid.kernels.buffers import Floats, aligned, lane_mask, padded
 from salticid.kernels.compiler import kernel, subroutine
 from salticid.kernels.emit import LANES
 from salticid.kernels.vector import add_product, broadcast, load, store, sum_lanes
+from salticid.kernels.windows import grouped
 from salticid.spec import Normalize
 
 
@@ -24,47 +25,54 @@ class Normalization(NamedTuple):
     gain: float
     threshold: float
     mask: Floats
-    rows: Floats  # a ring of (size, width, padded channels), zero in the padding
-    moments: NDArray[np.float64]  # a ring of (mean and mean square, size, width)
-    columns: NDArray[np.float64]  # one moment, summed over the ring
-    windows: NDArray[np.float64]  # each window's mean, and the factor for its centre
+    rows: Floats  # a ring of (size, grouped width, padded channels)
+    pixels: Floats  # the mean and the variance of each pixel of the newest row; without `center` the mean stays zero
+    moments: NDArray[np.float64]  # the mean and the mean square, each a ring of (size, width)
+    columns: NDArray[np.float64]  # those two, summed down the ring
+    windows: NDArray[np.float64]  # each window's mean, and its sum of mean squares
+    factors: Floats  # what each window's centre is multiplied by
 
     @classmethod
     def allocate(cls, step: Normalize, width: int, channels: int) -> Self:
-        rows, windows = aligned(step.size, width, padded(channels)), np.zeros((2, width - step.size + 1))
-        moments = np.zeros((2, step.size, width))
-        parameters = step.size, step.center, float(step.gain), float(step.threshold)
-        return cls(*parameters, lane_mask(channels), rows, moments, np.zeros(width), windows)
+        return cls(
+            size=step.size,
+            center=step.center,
+            gain=float(step.gain),
+            threshold=float(step.threshold),
+            mask=lane_mask(channels),
+            rows=aligned(step.size, grouped(width), padded(channels)),
+            pixels=aligned(2, width),
+            moments=np.zeros((2, step.size, width)),
+            columns=np.zeros((2, width)),
+            windows=np.zeros((2, width - step.size + 1)),
+            factors=aligned(width - step.size + 1),
+        )
 
 
 @kernel
 def normalize_image(image: Floats, state: Normalization, target: Floats) -> None:
-    """Normalize a (height, width) image into a map of one channel."""
-    edge, means, factors = state.size // 2, state.windows[0], state.windows[1]
+    """Normalize a (height, width) image into a (height, width) map."""
+    edge, means = state.size // 2, state.windows[0]
     for y in range(len(image)):
-        values, squares = state.moments[0, y % state.size], state.moments[1, y % state.size]
-        for x in range(image.shape[1]):
-            values[x] = image[y, x]
-            squares[x] = values[x] * values[x]
+        _measure_windows(state, image[y], state.pixels[1], y, 1)
         if y >= state.size - 1:
-            _measure_windows(state, 1)
             centres, out = image[y - edge, edge:], target[y - 2 * edge]
             for x in range(len(out)):
-                out[x, 0] = (centres[x] - means[x]) * factors[x]
+                out[x] = np.float32(centres[x] - means[x]) * state.factors[x]
 
 
 @subroutine
 def normalize_row(state: Normalization, target: Floats, y: int) -> None:
     """Take in row `y`, which is in the ring, and write the row of `target` whose windows it completes."""
     _, width, channels = target.shape
-    _measure_pixels(state, y % state.size, channels)
+    _measure_pixels(state, state.rows[y % state.size], channels)
+    _measure_windows(state, state.pixels[0], state.pixels[1], y, channels)
     if y < state.size - 1:
         return
-    _measure_windows(state, channels)
     edge, whole = state.size // 2, channels - channels % LANES
     centres, out = state.rows[(y - edge) % state.size, edge:], target[y - 2 * edge]
     for x in range(width):
-        mean, factor = np.float32(state.windows[0, x]), np.float32(state.windows[1, x])
+        mean, factor = np.float32(state.windows[0, x]), state.factors[x]
         for channel in range(0, whole, LANES):
             store((load(centres, x, channel) - mean) * factor, out, x, channel)
         for channel in range(whole, channels):
@@ -72,39 +80,44 @@ def normalize_row(state: Normalization, target: Floats, y: int) -> None:
 
 
 @subroutine
-def _measure_pixels(state: Normalization, slot: int, channels: int) -> None:
-    row, share = state.rows[slot], 1 / channels
-    means, squares = state.moments[0, slot], state.moments[1, slot]
+def _measure_pixels(state: Normalization, row: Floats, channels: int) -> None:
+    share = np.float32(1 / channels)
+    means, variances = state.pixels[0], state.pixels[1]
     if state.center:
-        for x in range(len(row)):
+        for x in range(len(means)):
             total = broadcast(0.0)
             for channel in range(0, channels, LANES):
-                total += load(row, x, channel)
-            means[x] = np.float32(sum_lanes(total) * share)
-    for x in range(len(row)):
+                total = add_product(total, load(row, x, channel), load(state.mask, channel))
+            means[x] = sum_lanes(total) * share
+    for x in range(len(means)):
         total = broadcast(0.0)
         for channel in range(0, channels, LANES):
-            deviation = add_product(load(row, x, channel), load(state.mask, channel), -means[x])
+            deviation = (load(row, x, channel) - means[x]) * load(state.mask, channel)
             total = add_product(total, deviation, deviation)
-        squares[x] = sum_lanes(total) * share + means[x] * means[x]
+        variances[x] = sum_lanes(total) * share
 
 
 @subroutine
-def _measure_windows(state: Normalization, channels: int) -> None:
+def _measure_windows(state: Normalization, means: Floats, variances: Floats, y: int, channels: int) -> None:
+    """Take in the moments of row `y`'s pixels, and work out the windows that end in that row."""
+    if y == 0:
+        state.moments[:], state.columns[:] = 0, 0
     for moment in range(0 if state.center else 1, 2):
-        columns, windows = state.columns, state.windows[moment]
-        columns[:] = 0
-        windows[:] = 0
-        for slot in range(state.size):
-            row = state.moments[moment, slot]
-            for x in range(len(columns)):
-                columns[x] += row[x]
-        for offset in range(state.size):
+        oldest, columns, windows = state.moments[moment, y % state.size], state.columns[moment], state.windows[moment]
+        for x in range(len(columns)):
+            mean = np.float64(means[x])
+            newest = mean * mean + variances[x] if moment else mean
+            columns[x] += newest - oldest[x]
+            oldest[x] = newest
+        for x in range(len(windows)):
+            windows[x] = columns[x]
+        for offset in range(1, state.size, 2):
             shifted = columns[offset:]
             for x in range(len(windows)):
-                windows[x] += shifted[x]
-    means, factors, share = state.windows[0], state.windows[1], 1 / state.size**2
-    for x in range(len(means)):
-        mean = means[x] * share
-        length = np.sqrt(max(factors[x] - means[x] * mean, 0.0) * channels)
-        means[x], factors[x] = mean, state.gain if state.gain * length < state.threshold else 1 / length
+                windows[x] += shifted[x] + shifted[x + 1]
+    totals, squares, share = state.windows[0], state.windows[1], 1 / state.size**2
+    gain, threshold = np.float32(state.gain), np.float32(state.threshold)
+    for x in range(len(squares)):
+        mean = totals[x] * share
+        length = np.sqrt(np.float32(max(squares[x] - totals[x] * mean, 0.0) * channels))
+        totals[x], state.factors[x] = mean, gain if gain * length < threshold else np.float32(1) / length

@@ -20,8 +20,6 @@ from salticid.kernels.sink import consumer
 from salticid.kernels.vector import (
     Vector,
     absolute,
-    add_product,
-    broadcast,
     largest_lane,
     load,
     maximum,
@@ -32,6 +30,7 @@ from salticid.kernels.vector import (
     store,
     where_above,
 )
+from salticid.kernels.windows import add_rows, grouped
 from salticid.spec import Layer, Shape
 
 _SMALLEST = 2.0**-125
@@ -51,7 +50,7 @@ class Pooling(NamedTuple):
     ceiling: float  # the largest value whose powers can be summed over a window
     floor: float  # the smallest value whose power is a normal float
     scale: NDArray[np.float64]  # one number, which falls as an image's rows come in
-    pairs: Floats  # sums of two neighbours in a row, each shared by the windows that overlap there
+    pairs: Floats  # the sum of each pair of neighbours in a row, which overlapping windows share; and its first
     sums: Floats  # a ring of (size, pooled width, padded channels)
     normalization: Normalization
 
@@ -73,8 +72,8 @@ class Pooling(NamedTuple):
             ceiling=(2.0**126 / size**2) ** (1 / max(exponent, 2)),
             floor=_SMALLEST ** (1 / max(exponent, 2)),
             scale=np.ones(1),
-            pairs=aligned(width + size // 2, LANES),
-            sums=aligned(size, width, padded(count)),
+            pairs=aligned(2, grouped(width) + size // 2 + 1, padded(count)),
+            sums=aligned(size, grouped(width), padded(count)),
             normalization=Normalization.allocate(layer.normalize, width, count),
         )
 
@@ -97,18 +96,16 @@ def _raise(response: Vector, pooling: Pooling, scale: float, exponent: float) ->
 
 @inlined
 def _sum_along_row(pooling: Pooling, sums: Floats, exponent: float) -> None:
-    row, pairs, scale = pooling.responses[0], pooling.pairs, pooling.scale[0]
-    half, odd = pooling.size // 2, float(pooling.size % 2)
-    for channel in range(0, sums.shape[1], LANES):
-        for pair in range(len(pairs)):
+    """A window of odd size is some pairs and the first of the next pair."""
+    row, scale, half = pooling.responses[0], pooling.scale[0], pooling.size // 2
+    pairs, firsts, odd = pooling.pairs[0], pooling.pairs[1], np.float32(pooling.size % 2)
+    for channel in range(0, row.shape[1], LANES):
+        for pair in range(len(row) // 2 + 1):
             first = _raise(load(row, 2 * pair, channel), pooling, scale, exponent)
             second = _raise(load(row, 2 * pair + 1, channel), pooling, scale, exponent)
-            store(first + second, pairs, pair, 0)
-            if pair >= half:
-                total = first * odd
-                for earlier in range(pair - half, pair):
-                    total += load(pairs, earlier, 0)
-                store(total, sums, pair - half, channel)
+            store(first + second, pairs, pair, channel)
+            store(first * odd, firsts, pair, channel)
+    add_rows(sums, firsts[half:], pairs[:half])
 
 
 @subroutine
@@ -116,9 +113,8 @@ def _fit_scale(pooling: Pooling, y: int) -> None:
     """Lower the scale if the new row needs it, and the sums in the ring with it."""
     row = pooling.responses[0]
     least = most = load(row, 0, 0)
-    for x in range(len(row)):
-        for channel in range(0, row.shape[1], LANES):
-            least, most = minimum(least, load(row, x, channel)), maximum(most, load(row, x, channel))
+    for index in range(0, row.size, LANES):
+        least, most = minimum(least, load(row, 0, index)), maximum(most, load(row, 0, index))
     peak = 2.0**-60
     for extreme in (smallest_lane(least), largest_lane(most)):
         peak = max(peak, abs(min(max(extreme, pooling.low), pooling.high)))
@@ -134,17 +130,15 @@ def _fit_scale(pooling: Pooling, y: int) -> None:
 
 @subroutine
 def _sum_down_ring(pooling: Pooling, out: Floats) -> None:
-    sums, mask, exponent, unscale = pooling.sums, pooling.normalization.mask, pooling.exponent, 1 / pooling.scale[0]
-    for x in range(len(out)):
-        for channel in range(0, out.shape[1], LANES):
-            total = load(sums, 0, x, channel)
-            for slot in range(1, pooling.size):
-                total += load(sums, slot, x, channel)
-            if exponent == 2:
-                total = square_root(total)
-            elif exponent != 1:
-                total = where_above(total, _SMALLEST, power(total, 1 / exponent) * unscale, 0.0)
-            store(total * load(mask, channel), out, x, channel)
+    add_rows(out, pooling.sums[0], pooling.sums[1:])
+    inverse, unscale = 1 / pooling.exponent, 1 / pooling.scale[0]
+    if pooling.exponent == 2:
+        for index in range(0, out.size, LANES):
+            store(square_root(load(out, 0, index)), out, 0, index)
+    elif pooling.exponent != 1:
+        for index in range(0, out.size, LANES):
+            total = load(out, 0, index)
+            store(where_above(total, _SMALLEST, power(total, inverse) * unscale, 0.0), out, 0, index)
 
 
 @consumer(Pooling)

@@ -72,7 +72,7 @@ def power(base: Value, exponent: Value) -> Value:
     bits = base.convert("bitcast", INTEGER)
     octave = (bits - int(np.float32(0.5**0.5).view(np.int32))) >> 23
     mantissa = (bits - (octave << 23)).convert("bitcast", FLOAT)
-    log_mantissa = _polynomial(lambda x: np.log2(1 + x), mantissa - 1.0, (0.5**0.5 - 1, 2**0.5 - 1), degree=8)
+    log_mantissa = _polynomial(lambda x: np.log2(1 + x), mantissa - 1.0, (0.5**0.5 - 1, 2**0.5 - 1), degree=7)
     octaves = octave.convert("sitofp", FLOAT)
     whole = ((octaves + log_mantissa) * exponent).call("rint")
     # The large terms cancel before the small one is added, which keeps its digits.
@@ -83,8 +83,8 @@ def power(base: Value, exponent: Value) -> Value:
 
 def _polynomial(function: Callable[[Any], Any], x: Value, domain: tuple[float, float], degree: int) -> Value:
     """`function(x)`, by the polynomial that agrees with it at the domain's Chebyshev points."""
-    *lower, highest = Chebyshev.interpolate(function, degree, domain).convert(kind=Polynomial).coef.tolist()
-    total = x.like(highest)
-    for coefficient in reversed(lower):
-        total = total * x + coefficient
-    return total
+    coefficients = Chebyshev.interpolate(function, degree, domain).convert(kind=Polynomial).coef.tolist()
+    terms = [x.like(coefficient) for coefficient in coefficients]
+    while len(terms) > 1:  # Estrin's scheme, whose chains of dependent operations are shorter than Horner's.
+        terms, x = [terms[i] + terms[i + 1] * x if terms[i + 1 :] else terms[i] for i in range(0, len(terms), 2)], x * x
+    return terms[0]
