@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from salticid.cli.report import report
-
 
 def screen(
     images: Annotated[
@@ -66,5 +64,4 @@ def screen(
         note("Interrupted. Finished trials are kept, and the same command resumes the run.")
         raise Exit(130) from None
     print_leaderboard(results)
-    report(out)
     print(f"The report is {write_report(out)}")
