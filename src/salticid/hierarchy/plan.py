@@ -49,7 +49,7 @@ def _candidates(responses: Shape, size: int, depth: int, learning: bool) -> Iter
 def _fourier_cost(tiling: Tiling, responses: Shape, size: int, depth: int, learning: bool) -> float:
     down, across = tiling.grid(size, responses.height, responses.width)
     passes = -(-down // tiling.strips) if tiling.strips < down else down / tiling.strips
-    inward, outward = max(depth / LANES, 0.5), panel_count(responses.channels)
+    inward, outward = depth / LANES + (0.1 if depth == 1 else 0), panel_count(responses.channels)
     frequencies = tiling.height * tiling.width // 2
     cells, spectra = frequencies * down * across, frequencies * depth * outward
     row_cells = across * tiling.width / 2

@@ -10,18 +10,17 @@ from numpy.typing import NDArray
 
 from salticid.kernels.buffers import Floats, aligned, lane_mask, padded
 from salticid.kernels.compiler import inlined, subroutine
-from salticid.kernels.emit import LANES
+from salticid.kernels.emit import LANES, Value, Variable, View, emitted, loop, zeros
 from salticid.kernels.sink import consumer
 from salticid.kernels.vector import (
-    add_product,
     broadcast,
     largest_lane,
     load,
+    max_along,
     maximum,
     minimum,
     smallest_lane,
     store,
-    sum_lanes,
     where_above,
     where_equal,
 )
@@ -49,6 +48,7 @@ class Competition(NamedTuple):
     span: int  # size x depth: the values in one row of a filter
     mask: Floats
     bank: Floats  # (count, size, padded span)
+    sums: Floats  # what `_measure` finds
     moments: NDArray[np.float64]  # each filter's mean, and its squared length about that mean
     last_winners: NDArray[np.int32]
     wins: NDArray[np.int64]
@@ -78,6 +78,7 @@ class Competition(NamedTuple):
             span=span,
             mask=lane_mask(span),
             bank=rows,
+            sums=aligned(3),
             moments=np.stack(moments, axis=1),
             last_winners=np.full((down, across), NO_WINNER, np.int32),
             wins=np.zeros(count, np.int64),
@@ -86,14 +87,11 @@ class Competition(NamedTuple):
 
 @inlined
 def _find_column_peaks(state: Competition) -> None:
-    size, width, channels = state.responses.shape
+    _, width, channels = state.responses.shape
     for first in range(0, width, state.period):
         for x in range(first, first + state.run):
             for channel in range(0, channels, LANES):
-                peak = load(state.responses, 0, x, channel)
-                for slot in range(1, size):
-                    peak = maximum(peak, load(state.responses, slot, x, channel))
-                store(peak, state.column_peaks, x, channel)
+                store(max_along(state.responses[:, x, channel:]), state.column_peaks, x, channel)
 
 
 @inlined
@@ -101,9 +99,7 @@ def _find_winner(state: Competition, peaks: Floats, last_winner: int) -> int:
     """The first filter with the best score in a tile, given the tile's column peaks."""
     best, leaders = broadcast(-np.inf), broadcast(0.0)
     for channel in range(0, peaks.shape[1], LANES):
-        scores, units = load(peaks, 0, channel), load(state.units, channel)
-        for x in range(1, len(peaks)):
-            scores = maximum(scores, load(peaks, x, channel))
+        scores, units = max_along(peaks[:, channel:]), load(state.units, channel)
         scores = where_equal(units, float(last_winner), scores * state.advantage, scores)
         scores = where_equal(units, np.inf, best, scores)
         best, leaders = maximum(best, scores), where_above(scores, best, units, leaders)
@@ -138,18 +134,35 @@ def _is_flat(state: Competition, patch: Floats) -> bool:
     return largest_lane(most) - smallest_lane(least) < FLAT
 
 
+@emitted()
+def _measure(patch: View, weights: View, mask: View, out: View) -> None:
+    """out = the patch's sum, its sum of squares, and its dot product with the weights."""
+    sums = [Variable(zeros(out.data.builder)) for _ in range(3)]
+    with loop(weights.shape[0]) as row, loop(weights.shape[1] // LANES) as vector:
+        index = vector * LANES
+        values = patch[row, 0, index].load() * mask[index].load()
+        for total, term in zip(sums, (values, values * values, values * weights[row, index].load()), strict=True):
+            total.set(total.get() + term)
+    for position, total in enumerate(sums):
+        out[position].store(total.get().reduce(Value.__add__))
+
+
+@emitted()
+def _blend(patch: View, weights: View, mask: View, step: Value, growth: Value, shift: Value) -> None:
+    """weights += step x patch + growth x weights + shift. The change is formed first, to round a weight only once."""
+    with loop(weights.shape[0]) as row, loop(weights.shape[1] // LANES) as vector:
+        index = vector * LANES
+        old = weights[row, index].load()
+        change = patch[row, 0, index].load() * step + shift + old * growth
+        weights[row, index].store(old + change * mask[index].load())
+
+
 @inlined
 def _move_toward(state: Competition, winner: int, patch: Floats) -> bool:
     """Update the winner with the patch at the top left of a map, unless it is flat. Returns whether it did."""
-    weights, mask, span = state.bank[winner], state.mask, state.span
-    totals = squares = products = broadcast(0.0)
-    for row in range(len(weights)):
-        for index in range(0, span, LANES):
-            values = load(patch, row, 0, index) * load(mask, index)
-            totals += values
-            squares = add_product(squares, values, values)
-            products = add_product(products, values, load(weights, row, index))
-    total, square, count = float(sum_lanes(totals)), float(sum_lanes(squares)), len(weights) * span
+    weights, mask = state.bank[winner], state.mask
+    _measure(patch, weights, mask, state.sums)
+    total, square, count = float(state.sums[0]), float(state.sums[1]), len(weights) * state.span
     mean = total * (1 / count)
     spread = square - total * mean
     if spread <= 1e-3 * square + count * FLAT**2 and _is_flat(state, patch):  # A clear spread needs no closer look.
@@ -158,16 +171,10 @@ def _move_toward(state: Competition, winner: int, patch: Floats) -> bool:
     # The length of keep x weights + step x patch, less its mean, follows from the sums above.
     offset, length_squared = state.moments[winner, 0], state.moments[winner, 1]
     keep, step = 1 - state.rate, state.rate / np.sqrt(square) if state.unit_patches else state.rate
-    product = sum_lanes(products) - offset * total
+    product = state.sums[2] - offset * total
     shrink = 1 / np.sqrt(keep * keep * length_squared + 2 * keep * step * product + step * step * spread)
     keep, step = keep * shrink, step * shrink
-    for row in range(len(weights)):
-        for index in range(0, span, LANES):
-            # The change is formed first, so that a weight is rounded only once.
-            old = load(weights, row, index)
-            change = add_product(broadcast(-keep * offset), load(patch, row, 0, index) - mean, step)
-            change = add_product(change, old, keep - 1)
-            store(add_product(old, change, load(mask, index)), weights, row, index)
+    _blend(patch, weights, mask, step, keep - 1, -step * mean - keep * offset)
     state.moments[winner, 0], state.moments[winner, 1] = 0, 1
     return True
 

@@ -8,7 +8,7 @@ filters' spectra and restores the columns. Last it restores each row and hands i
 from typing import NamedTuple, Self
 
 from salticid.kernels.buffers import Floats, aligned, padded, panel_count
-from salticid.kernels.compiler import kernel, subroutine
+from salticid.kernels.compiler import inlined, kernel, subroutine
 from salticid.kernels.emit import LANES
 from salticid.kernels.fft import CELL, restore_columns, restore_row, transform_columns, transform_row
 from salticid.kernels.multiply import multiply_conjugate
@@ -36,9 +36,11 @@ class Workspace(NamedTuple):
     size: int
     images: int
     strips: int
+    input_cells: int  # in one line of a strip's spectrum
+    tile_lanes: Floats  # (x within a tile, tile), for maps of one channel
     input_rows: Floats  # (horizontal frequency, image and row, tile and panel, CELL)
     input_tiles: Floats  # (vertical frequency, tile and panel, CELL)
-    input_terms: Floats  # (3, tile, depth)
+    input_terms: Floats  # (3, tile, padded depth)
     weight_terms: Floats  # (depth, LANES)
     output_tiles: Floats  # like input_tiles
     output_rows: Floats  # like input_rows
@@ -49,18 +51,21 @@ class Workspace(NamedTuple):
         _, width, channels = sink.responses.shape
         down, across = tiling.grid(size, sink.height, width)
         images, strips = max(1, tiling.strips // down), min(tiling.strips, down)
-        rows = strips * (tiling.height - size + 1)
-        tiles, inward, outward = images * strips * across, panel_count(depth), panel_count(channels)
+        rows, frequencies = strips * (tiling.height - size + 1), tiling.width // 2
+        input_cells = panel_count(across) if depth == 1 else across * panel_count(depth)
+        output_cells = across * panel_count(channels)
         return cls(
-            size,
-            images,
-            strips,
-            aligned(tiling.width // 2, images * (rows + size - 1) | 1, across * inward | 1, CELL),
-            aligned(tiling.height, tiles * inward | 1, CELL),
-            aligned(3, tiles, padded(depth)),
-            aligned(depth, LANES),
-            aligned(tiling.height, tiles * outward | 1, CELL),
-            aligned(tiling.width // 2, images * rows | 1, across * outward | 1, CELL),
+            size=size,
+            images=images,
+            strips=strips,
+            input_cells=input_cells,
+            tile_lanes=aligned(tiling.width, across),
+            input_rows=aligned(frequencies, images * (rows + size - 1) | 1, input_cells | 1, CELL),
+            input_tiles=aligned(tiling.height, images * strips * input_cells | 1, CELL),
+            input_terms=aligned(3, images * strips * across, padded(depth)),
+            weight_terms=aligned(depth, LANES),
+            output_tiles=aligned(tiling.height, images * strips * output_cells | 1, CELL),
+            output_rows=aligned(frequencies, images * rows | 1, output_cells | 1, CELL),
         )
 
 
@@ -107,61 +112,71 @@ def _filter_rows(maps: Floats, spectra: Floats, work: Workspace, across: int, ou
     """Fill `work.output_rows` with the responses to one pass's rows, still transformed along the horizontal."""
     images, height, _, depth = maps.shape
     frequencies, tile_height, _, _ = spectra.shape
-    tile_width, overlap, inward = 2 * frequencies, work.size - 1, -(-depth // LANES)
-    rows, step = height - overlap, tile_height - overlap
-    strips = -(-rows // step)
+    rows, step, scale = height - work.size + 1, tile_height - work.size + 1, 1 / (frequencies * tile_height)
+    strips, input_cells, output_cells = -(-rows // step), work.input_cells, across * outward
     for image in range(images):
         for y in range(height):
-            for tile in range(across):
-                left = tile * (tile_width - overlap)
-                transform_row(
-                    maps[image, y, left : left + tile_width], work.input_rows[:, image * height + y, tile * inward :]
-                )
+            _transform_map_row(maps[image, y], work, across, work.input_rows[:, image * height + y])
     for frequency in range(frequencies):
         for image in range(images):
-            columns = work.input_rows[frequency, image * height : (image + 1) * height, : across * inward]
+            columns = work.input_rows[frequency, image * height : (image + 1) * height, :input_cells]
             for strip in range(strips):
-                transform_columns(
-                    columns[strip * step :], work.input_tiles[:, (image * strips + strip) * across * inward :]
-                )
+                tiles = work.input_tiles[:, (image * strips + strip) * input_cells :]
+                transform_columns(columns[strip * step :], tiles)
         for vertical in range(tile_height):
-            tiles = images * strips * across
-            _multiply_spectra(
-                work.input_tiles[vertical],
-                spectra[frequency, vertical],
-                work,
-                work.output_tiles[vertical, : tiles * outward],
-                tiles,
-                1 / (frequencies * tile_height),
-            )
+            inputs, weights = work.input_tiles[vertical, : images * strips * input_cells], spectra[frequency, vertical]
+            out = work.output_tiles[vertical, : images * strips * output_cells]
+            if depth == 1:
+                _multiply_one_channel(inputs, weights[:outward], across, scale, out)
+            else:
+                _multiply_channels(inputs, weights, work, images * strips * across, scale, out)
         for image in range(images):
-            columns = work.output_rows[frequency, image * rows : (image + 1) * rows, : across * outward]
+            columns = work.output_rows[frequency, image * rows : (image + 1) * rows, :output_cells]
             for strip in range(strips):
-                restore_columns(
-                    work.output_tiles[:, (image * strips + strip) * across * outward :],
-                    columns[strip * step : (strip + 1) * step],
-                )
+                tiles = work.output_tiles[:, (image * strips + strip) * output_cells :]
+                restore_columns(tiles, columns[strip * step : (strip + 1) * step])
 
 
-@subroutine
-def _multiply_spectra(inputs: Floats, weights: Floats, work: Workspace, out: Floats, tiles: int, scale: float) -> None:
-    """At one frequency, out = scale x inputs @ conj(weights)."""
-    depth, outward = len(work.weight_terms), len(out) // tiles
-    inward, terms = -(-depth // LANES), work.input_terms
-    if depth == 1:
-        for tile in range(tiles):
-            p, q = inputs[tile, 0] * scale, inputs[tile, LANES] * scale
-            for panel in range(outward):
-                c, d = load(weights, panel, 0), load(weights, panel, LANES)
-                store(add_product(c * p, d, q), out, tile * outward + panel, 0)
-                store(add_product(c * q, d, -p), out, tile * outward + panel, LANES)
+@inlined
+def _transform_map_row(row: Floats, work: Workspace, across: int, spectrum: Floats) -> None:
+    """Transform each tile's part of a row. With one channel, the tiles fill the lanes that channels would."""
+    width, depth = len(work.tile_lanes), row.shape[1]
+    step = width - work.size + 1
+    if depth > 1:
+        for tile in range(across):
+            transform_row(row[tile * step : tile * step + width], spectrum[:, tile * -(-depth // LANES) :])
         return
-    for tile in range(tiles):
-        for panel in range(inward):
-            a, b = load(inputs, tile * inward + panel, 0) * scale, load(inputs, tile * inward + panel, LANES) * scale
-            store(a, terms, 0, tile, panel * LANES)
-            store(a + b, terms, 1, tile, panel * LANES)
-            store(b - a, terms, 2, tile, panel * LANES)
+    for tile in range(across):
+        part = row[tile * step : tile * step + width]
+        for x in range(len(part)):
+            work.tile_lanes[x, tile] = part[x, 0]
+    transform_row(work.tile_lanes, spectrum)
+
+
+@inlined
+def _multiply_one_channel(inputs: Floats, weights: Floats, across: int, scale: float, out: Floats) -> None:
+    """At one frequency, out = scale x inputs x conj(weights), for strips of `across` tiles."""
+    outward, cells = len(weights), -(-across // LANES)
+    for panel in range(outward):
+        c, d, position = load(weights, panel, 0) * scale, load(weights, panel, LANES) * scale, panel
+        for first_cell in range(0, len(inputs), cells):
+            for tile in range(across):
+                cell = inputs[first_cell + tile // LANES]
+                a, b = cell[tile % LANES], cell[LANES + tile % LANES]
+                store(add_product(c * a, d, b), out, position, 0)
+                store(add_product(c * b, d, -a), out, position, LANES)
+                position += outward
+
+
+@inlined
+def _multiply_channels(inputs: Floats, weights: Floats, work: Workspace, tiles: int, scale: float, out: Floats) -> None:
+    """At one frequency, out = scale x inputs @ conj(weights)."""
+    depth, outward, terms = len(work.weight_terms), len(out) // tiles, work.input_terms
+    for cell in range(len(inputs)):
+        a, b = load(inputs, cell, 0) * scale, load(inputs, cell, LANES) * scale
+        store(a, terms, 0, 0, cell * LANES)
+        store(a + b, terms, 1, 0, cell * LANES)
+        store(b - a, terms, 2, 0, cell * LANES)
     for panel in range(outward):
         cells = weights[panel * depth : (panel + 1) * depth]
         for channel in range(depth):

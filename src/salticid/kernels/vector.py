@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import overload
 from numpy.polynomial import Chebyshev, Polynomial
 
-from salticid.kernels.emit import FLOAT, INTEGER, VECTOR, Value, View, emitted
+from salticid.kernels.emit import FLOAT, INTEGER, VECTOR, Value, Variable, View, emitted, loop
 
 Vector = Any
 
@@ -55,6 +55,15 @@ def where_equal(left: Value, right: Value, if_equal: Value, otherwise: Value) ->
 @emitted(VECTOR)
 def where_above(left: Value, right: Value, if_above: Value, otherwise: Value) -> Value:
     return left.compare(">", right).choose(if_above, otherwise)
+
+
+@emitted(VECTOR)
+def max_along(array: View) -> Value:
+    """The maximum of the vectors that start at array[0], array[1] and so on."""
+    peak = Variable(array[0].load())
+    with loop(array.shape[0] - 1) as position:
+        peak.set(peak.get().maximum(array[position + 1].load()))
+    return peak.get()
 
 
 maximum = emitted(VECTOR)(Value.maximum)
