@@ -5,6 +5,8 @@ from scipy.ndimage import gaussian_filter
 from scipy.signal import correlate
 
 from salticid.baselines import v1like
+from salticid.data import list_images, read_image
+from salticid.scoring import Task, image_kernel, paper_splits
 
 
 def box_sum(maps, size):
@@ -59,3 +61,12 @@ def test_a_grating_drives_its_own_channel_most(period, band, step):
 
 def test_a_black_image_has_no_response():
     assert not v1like(np.zeros((1, 50, 50))).any()
+
+
+def test_tells_daisies_from_roses_under_the_paper_s_protocol(shared_data):
+    classes = [list_images(shared_data / "flowers" / name) for name in ("daisy", "roses")]
+    images = np.array([read_image(path, 200) for paths in classes for path in paths])
+    labels, each = np.repeat([0, 1], list(map(len, classes))), np.arange(len(images))
+    task = Task.from_splits(labels, each, paper_splits(labels, each, each, np.random.default_rng(0)))
+    assert (len(task.splits), task.training_count, task.test_count) == (10, 150, 150)
+    assert task.score(image_kernel(v1like, images, task.rows)) >= 0.66

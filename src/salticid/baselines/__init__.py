@@ -5,7 +5,7 @@ every image alone and runs on one core, so callers may split the images among wo
 
 A baseline is at full strength when it is scored on all of its features, not on a sample of 5,000, with each feature
 standardized to zero mean and unit variance over the training images (a constant one stays zero). Standardizing gains
-the V1-like model one to two points and leaves pixels and HOG about level.
+the V1-like model up to three points and leaves pixels and HOG about level.
 """
 
 from collections.abc import Callable
