@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import cycle, islice
 from typing import NamedTuple
 
@@ -37,7 +36,7 @@ class Engine:
         ]
 
     def stream(self, clips: Iterable[Images], threads: int) -> Iterator[Floats]:
-        """The maps of all the clips' images, a few at a time and in order. An array is reused after the next is taken."""
+        """The maps of the clips' images, in order and in batches. An array is reused once the next is taken."""
         stage = self._chain()
         batches = (clip[first : first + stage.batch] for clip in clips for first in range(0, len(clip), stage.batch))
         # Each batch in flight has its own output, and the one that the caller holds must stay untouched.
@@ -57,7 +56,7 @@ class Engine:
             yield from map(compute, batches, outputs)
             return
         with ThreadPoolExecutor(threads) as pool:
-            futures = map(partial(pool.submit, compute), batches, outputs)
+            futures = (pool.submit(compute, *job) for job in zip(batches, outputs, strict=False))
             pending = deque(islice(futures, 2 * threads - 1))
             while pending:
                 yield pending.popleft().result()

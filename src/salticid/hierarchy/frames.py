@@ -12,6 +12,8 @@ from salticid.kernels.buffers import Floats
 
 Images = NDArray[Any]
 
+MAX_PIXEL = 1e12
+
 
 def as_images(images: ArrayLike, size: tuple[int, int]) -> Images:
     """An (n, height, width) array of real numbers, or a `DataError` that says what is wrong."""
@@ -29,7 +31,7 @@ def as_images(images: ArrayLike, size: tuple[int, int]) -> Images:
     return array
 
 
-def as_clips(frames: ArrayLike | Sequence[ArrayLike], size: tuple[int, int]) -> list[Images]:
+def as_clips(frames: Any, size: tuple[int, int]) -> list[Images]:
     """The clips in one (n, height, width) array, or in a sequence of them."""
     several = isinstance(frames, Sequence | np.ndarray) and len(frames) > 0 and np.ndim(frames[0]) == 3
     return [as_images(clip, size) for clip in (frames if several else [frames])]
@@ -59,5 +61,6 @@ def read_pixels(image: Images, out: Floats) -> None:
         return
     with np.errstate(over="ignore"):
         out[...] = image
-    if not np.isfinite(out).all():
-        raise DataError("an image holds NaN, infinity or a value too large for float32")
+    for extreme in (out.min(), out.max()):
+        if not abs(extreme) <= MAX_PIXEL:
+            raise DataError(f"an image holds {extreme}; pixels must be numbers within {MAX_PIXEL:g} of zero")

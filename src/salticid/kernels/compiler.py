@@ -13,18 +13,20 @@ from platformdirs import user_cache_dir
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_FEATURES = codegen.get_host_cpu_features() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
+_CONFIG: Any = numba.config  # Its settings are made at run time, so type checkers cannot see them.
+_FEATURES = codegen.get_host_cpu_features() if _CONFIG.CPU_FEATURES is None else _CONFIG.CPU_FEATURES
 REGISTER_LANES = 16 if "+avx512f" in _FEATURES else 8
 """The floats in one of the target's vector registers."""
 
 # Kernels never allocate, so they need no reference counts, and taking a view of an array costs nothing.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+INLINE: Any = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
 
 
 def _cache_folder() -> Path:
     """A folder named after all the kernels' source, since Numba misses edits to a callee in another file."""
     source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return Path(numba.config.CACHE_DIR or user_cache_dir("salticid")) / hashlib.sha256(source).hexdigest()[:16]
+    return Path(_CONFIG.CACHE_DIR or user_cache_dir("salticid")) / hashlib.sha256(source).hexdigest()[:16]
 
 
 _CACHE_FOLDER = _cache_folder()
@@ -33,24 +35,24 @@ _CACHE_FOLDER = _cache_folder()
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, on its first call, and keep the result on disk."""
     dispatcher = numba.njit(**_OPTIONS)(function)
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE_FOLDER)
+    users_folder, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, str(_CACHE_FOLDER)
     try:
         dispatcher.enable_caching()
     except RuntimeError:
         pass  # No folder is writable, so each process compiles for itself.
     finally:
-        numba.config.CACHE_DIR = users_folder
+        _CONFIG.CACHE_DIR = users_folder
     return cast(Function, dispatcher)
 
 
 def subroutine(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+    return cast(Function, numba.njit(**INLINE | {"forceinline": False})(function))
 
 
 def inlined(function: Function) -> Function:
     """Compile a small function into each kernel that calls it."""
-    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+    return cast(Function, numba.njit(**INLINE)(function))
 
 
 class _Announcer(event.Listener):

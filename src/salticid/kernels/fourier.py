@@ -15,7 +15,7 @@ from salticid.kernels.multiply import multiply_conjugate
 from salticid.kernels.sink import Sink, consume
 from salticid.kernels.vector import add_product, load, store
 
-_DEPTH_PIECE = 15
+_DEPTH_PIECE = 15  # Filters are transformed this many input channels at a time, to stay in cache.
 
 
 class Tiling(NamedTuple):
@@ -31,7 +31,7 @@ class Tiling(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """One thread's buffers. Axes of cells have odd lengths, so that a transform's lines fall in different cache sets."""
+    """One thread's buffers. Odd lengths put the lines of one transform in different cache sets."""
 
     size: int
     images: int

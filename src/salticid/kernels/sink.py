@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from numba.extending import overload
 
 from salticid.kernels.buffers import Floats
+from salticid.kernels.compiler import INLINE
 
 
 class Sink(Protocol):
@@ -36,7 +37,7 @@ def consumer(kind: type) -> Callable[[Callable[..., None]], Callable[..., None]]
     """Make a subroutine what `consume` does for sinks of one class."""
 
     def register(function: Callable[..., None]) -> Callable[..., None]:
-        @overload(consume, strict=False, jit_options={"_nrt": False, "forceinline": True})
+        @overload(consume, strict=False, jit_options=INLINE)
         def _(sink: Any, target: Any, y: Any) -> Any:
             return (lambda sink, target, y: function(sink, target, y)) if sink.instance_class is kind else None
 

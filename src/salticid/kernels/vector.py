@@ -9,15 +9,16 @@ from numba import types
 from numba.extending import overload
 from numpy.polynomial import Chebyshev, Polynomial
 
+from salticid.kernels.compiler import INLINE
 from salticid.kernels.emit import FLOAT, INTEGER, VECTOR, Value, Variable, View, emitted, loop
 
 Vector = Any
 
 
 def _overload(operation: Callable[[Any, Any], Any]) -> None:
-    emit = emitted(VECTOR)(lambda left, right: operation(left, right))
+    emit = emitted(VECTOR)(operation)
 
-    @overload(operation, strict=False, jit_options={"forceinline": True})
+    @overload(operation, strict=False, jit_options=INLINE)
     def _(left: Any, right: Any) -> Any:
         return (lambda left, right: emit(left, right)) if left == VECTOR else None
 
@@ -92,8 +93,8 @@ def power(base: Value, exponent: Value) -> Value:
 
 def _polynomial(function: Callable[[Any], Any], x: Value, domain: tuple[float, float], degree: int) -> Value:
     """`function(x)`, by the polynomial that agrees with it at the domain's Chebyshev points."""
-    coefficients = Chebyshev.interpolate(function, degree, domain).convert(kind=Polynomial).coef.tolist()
-    terms = [x.like(coefficient) for coefficient in coefficients]
+    coefficients: Any = Chebyshev.interpolate(function, degree, domain).convert(kind=Polynomial).coef
+    terms = [x.like(float(coefficient)) for coefficient in coefficients]
     while len(terms) > 1:  # Estrin's scheme, whose chains of dependent operations are shorter than Horner's.
         terms, x = [terms[i] + terms[i + 1] * x if terms[i + 1 :] else terms[i] for i in range(0, len(terms), 2)], x * x
     return terms[0]

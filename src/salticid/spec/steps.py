@@ -59,8 +59,8 @@ class Normalize(Frozen):
 
     size: Window
     center: bool
-    gain: float = Field(gt=0)
-    threshold: float = Field(gt=0)
+    gain: float = Field(ge=1e-6, le=1e6)
+    threshold: float = Field(ge=1e-6, le=1e6)
 
     @field_validator("size")
     @classmethod
@@ -78,7 +78,7 @@ class Learn(Frozen):
     competition_size: Window
     competition_stride: Window
     rebalance_below: float = Field(ge=0, lt=1)
-    temporal_advantage: float = Field(ge=1)
+    temporal_advantage: float = Field(ge=1, le=1e6)
 
 
 class Input(Frozen):
