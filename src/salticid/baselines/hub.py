@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from multiprocessing import current_process
 from pathlib import Path
 from typing import Any
 
@@ -63,9 +64,12 @@ def _load(name: str) -> tuple[Any, Any]:
     """The model's image processor, and its image encoder without any text tower or classifier."""
     try:
         import torch  # noqa: F401 - transformers imports without it, but loads no model.
-        from transformers import AutoImageProcessor, AutoModel
+        from transformers import AutoImageProcessor, AutoModel, logging
     except ImportError as error:
         raise MissingExtraError("A pretrained baseline", "pretrained") from error
+    if current_process().name != "MainProcess":
+        # A worker's progress bar would garble the screen's own, and leaks its lock when the worker is stopped.
+        logging.disable_progress_bar()
     try:
         processor = AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
         model = AutoModel.from_pretrained(name, trust_remote_code=False, use_safetensors=True)

@@ -57,8 +57,9 @@ def _screening(results: Results) -> Iterator[str]:
     images = results.images
     yield (
         f"A model's screening score was the balanced accuracy of a linear support vector machine (C = {PENALTY}) on "
-        f"up to {MOST_FEATURES:,} randomly chosen features, averaged over {images.split_count} random splits of the "
-        f"other images, typically into {images.training_count:,} for training and {images.test_count:,} for testing."
+        f"up to {MOST_FEATURES:,} randomly chosen features, averaged over {images.split_count} random splits of "
+        f"{images.screening_count:,} other images, typically into {images.training_count:,} for training and "
+        f"{images.test_count:,} for testing."
     )
 
 

@@ -30,14 +30,14 @@ def parameter_importance(effects: Sequence[Effect], *, width: float = WIDTH) -> 
 
 def parameter_profiles(effects: Sequence[Effect], *, width: float = WIDTH) -> Figure:
     """A panel for each parameter, with the mean screening score and its 95% interval at each value."""
-    figure, grid = panels(len(effects), 1.8, columns=4, width=width, sharey=True)
+    figure, grid = panels(len(effects), 1.9, columns=4, width=width, sharey=True)
     for axes, effect in zip(grid, effects, strict=True):
         positions, (means, lows, highs) = range(len(effect.means)), np.transpose(list(effect.means.values()))
         axes.vlines(positions, lows, highs, color=MODEL, linewidth=1.6)
         axes.plot(positions, means, "o-", color=MODEL, linewidth=0.8, markersize=5)
         axes.set_xticks(positions, list(map(parameter_value, effect.means)), **TEXT)
         axes.set_xlim(-0.5, len(positions) - 0.5)
-        axes.set_title(effect.parameter, **TEXT)
+        axes.set_title(effect.parameter.replace(".", "\n", 1), **TEXT)
         in_percent(axes.yaxis, 5)
     for axes in grid[::4]:
         axes.set_ylabel("mean score", **TEXT)

@@ -55,7 +55,7 @@ def learned_against_random(validations: Sequence[Validation], *, width: float = 
     for axes in grid:
         axes.axvline(0, color=INK, linewidth=1)
         axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: points(x).removesuffix(".0") if x else "0"))
-        axes.set_xlabel("learned less random, in points", **TEXT)
+        axes.set_xlabel("gain from learning, in points", **TEXT)
     return figure
 
 
