@@ -9,6 +9,15 @@ from salticid.screen import Results, Validation
 from salticid.screen.folder import RunFolder
 
 
+def finish_screen(results: Results) -> None:
+    """Show the leaderboard and write the report."""
+    # `salticid results` uses this module too, and should not wait for Matplotlib.
+    from salticid.report import write_report
+
+    print_leaderboard(results)
+    print(f"The report is {write_report(results.folder)}")
+
+
 def print_leaderboard(results: Results) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     failed = sum(trial.status == "failed" for trial in results.trials)

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
+
+from salticid.cli.options import Jobs, resumable
 
 
 def screen(
@@ -33,18 +35,16 @@ def screen(
         list[str] | None,
         Option(metavar="NAME", help="A Hugging Face image model to score beside the baselines. Repeatable."),
     ] = None,
-    jobs: Annotated[int | None, Option(metavar="N", help="Worker processes.  [default: one for each core]")] = None,
+    jobs: Jobs = None,
     cache: Annotated[
         Path | None, Option(help="A folder for decoded pictures, which runs may share.  [default: RUN/cache]")
     ] = None,
 ) -> None:
     """Screen models on labelled images, and validate the best five."""
-    from salticid.cli.leaderboard import print_leaderboard
-    from salticid.progress import note
-    from salticid.report import write_report
+    from salticid.cli.leaderboard import finish_screen
     from salticid.screen import run_screen
 
-    try:
+    with resumable():
         results = run_screen(
             images,
             out,
@@ -60,8 +60,4 @@ def screen(
             jobs=jobs,
             cache=cache,
         )
-    except KeyboardInterrupt:
-        note("Interrupted. Finished trials are kept, and the same command resumes the run.")
-        raise Exit(130) from None
-    print_leaderboard(results)
-    print(f"The report is {write_report(out)}")
+    finish_screen(results)

@@ -4,12 +4,12 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
 
-from salticid import __version__
 from salticid.data.atomic import write_whole
 from salticid.data.image import Size
 from salticid.errors import DataError
@@ -25,7 +25,7 @@ class Stack:
 
     @classmethod
     def named_for(cls, content: object, cache: Path, dtype: str, size: Size) -> "Stack":
-        return cls(cache.absolute() / f"{digest([content, size, __version__])}.{dtype}", dtype, size)
+        return cls(cache.absolute() / f"{digest([content, size, version('salticid')])}.{dtype}", dtype, size)
 
     def fill(self, pictures: Callable[[], Iterable[np.ndarray]]) -> None:
         """Write the pictures, unless this or another screen has already."""

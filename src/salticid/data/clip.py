@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
 
 from salticid.data.image import MAX_PIXELS, Size
 from salticid.errors import DataError
@@ -18,8 +19,9 @@ def read_frames(path: Path, size: Size) -> Iterator[np.ndarray]:
         stream = container.streams.video[0]
         stream.thread_type = "AUTO"
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
+        scaler = VideoReformatter()
         for frame in container.decode(stream):
-            yield _fitted(frame, pixel_aspect, size)
+            yield _fitted(frame, scaler, pixel_aspect, size)
 
 
 def count_frames(path: Path) -> int:
@@ -49,12 +51,11 @@ def _opened(path: Path) -> Iterator[InputContainer]:
         raise DataError(f"{path}: damaged, or not a video ({error.strerror})") from None
 
 
-def _fitted(frame: av.VideoFrame, pixel_aspect: float, size: Size) -> np.ndarray:
+def _fitted(frame: av.VideoFrame, scaler: VideoReformatter, pixel_aspect: float, size: Size) -> np.ndarray:
     turns = round(frame.rotation / 90)
     height, width = size[::-1] if turns % 2 else size
     scale = max(height / frame.height, width / (frame.width * pixel_aspect))
-    cover = frame.reformat(
-        round(frame.width * pixel_aspect * scale), round(frame.height * scale), "gray", interpolation="BICUBIC"
-    ).to_ndarray()
+    scaled = round(frame.width * pixel_aspect * scale), round(frame.height * scale)
+    cover = scaler.reformat(frame, *scaled, "gray", interpolation="BICUBIC").to_ndarray()
     top, left = (cover.shape[0] - height) // 2, (cover.shape[1] - width) // 2
     return np.rot90(cover[top : top + height, left : left + width], turns)

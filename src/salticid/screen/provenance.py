@@ -7,25 +7,23 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from salticid import __version__
 from salticid.data import Catalogue, Footage
 from salticid.errors import RunError
 from salticid.progress import note, some
 from salticid.screen.records import Settings
 
-_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "pillow", "av")
+_PACKAGES = ("salticid", "numpy", "scipy", "numba", "scikit-learn", "pillow", "av")
 
 
 def provenance(settings: Settings, catalogue: Catalogue, footage: Footage | None) -> dict[str, Any]:
     """The facts that are known before anything is decoded. Files are listed as (digest, label, name)."""
     clips = zip(footage.digests, footage.paths, strict=True) if footage else ()
-    versions = {"salticid": __version__, "python": platform.python_version()}
     return {
         "settings": asdict(settings),
         "image_files": [(entry.digest, entry.label, entry.name) for entry in catalogue.entries],
         "clip_files": [(digest, "", path.name) for digest, path in clips],
         "group_numbers": catalogue.group_numbers,
-        "versions": versions | {library: version(library) for library in _LIBRARIES},
+        "versions": {package: version(package) for package in _PACKAGES} | {"python": platform.python_version()},
     }
 
 

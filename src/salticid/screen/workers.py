@@ -43,9 +43,9 @@ class Workers:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error_type: object, *_: object) -> None:
         for executor in self._executors.values():
-            executor.shutdown(kill_workers=True)
+            executor.shutdown(kill_workers=error_type is not None)
 
     def run(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result | Crash]]:
         """Yield each item with its result, as they finish. An exception in `function` is raised here."""
