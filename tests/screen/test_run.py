@@ -152,7 +152,7 @@ def test_other_images_are_refused_by_name(screen_options, copy):
 
 def test_a_folder_that_is_in_use_is_refused_and_left_alone(screen_options, tmp_path):
     (tmp_path / "thesis.tex").touch()
-    with pytest.raises(RunError, match=r"is not a run, and holds thesis\.tex"):
+    with pytest.raises(RunError, match=r"is not a run of this kind, and holds thesis\.tex"):
         run_screen(out=tmp_path, **screen_options)
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
     with RunFolder(tmp_path / "run").claim(), pytest.raises(RunError, match="another screen is running"):

@@ -3,9 +3,7 @@
 Each baseline maps (n, height, width) images, float in [0, 1] or unsigned integers, to (n, features) float32. It treats
 every image alone and runs on one core, so callers may split the images among workers.
 
-A baseline is at full strength when it is scored on all of its features, not on a sample of 5,000, with each feature
-standardized to zero mean and unit variance over the training images (a constant one stays zero). Standardizing gains
-the V1-like model up to three points and leaves pixels and HOG about level.
+A screen scores a baseline as it does a finalist: on all of its features, as they come.
 """
 
 from collections.abc import Callable

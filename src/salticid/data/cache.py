@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from salticid.data.atomic import write_whole
+from salticid.atomic import write_whole
 from salticid.data.image import Size
 from salticid.errors import DataError
 

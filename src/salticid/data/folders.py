@@ -19,12 +19,12 @@ VIDEO_SUFFIXES = frozenset(
 
 def list_images(path: str | Path) -> list[Path]:
     """The images at any depth under a folder, in order of name, or the one file given."""
-    return _list(Path(path), IMAGE_SUFFIXES, "images")
+    return list_files(Path(path), IMAGE_SUFFIXES, "images")
 
 
 def list_clips(path: str | Path) -> list[Path]:
     """The video clips at any depth under a folder, in order of name, or the one file given."""
-    return _list(Path(path), VIDEO_SUFFIXES, "video clips")
+    return list_files(Path(path), VIDEO_SUFFIXES, "video clips")
 
 
 def is_hidden(path: Path) -> bool:
@@ -32,7 +32,7 @@ def is_hidden(path: Path) -> bool:
     return path.name.startswith(".") or path.name == "__MACOSX"
 
 
-def _list(path: Path, suffixes: frozenset[str], kind: str) -> list[Path]:
+def list_files(path: Path, suffixes: frozenset[str], kind: str) -> list[Path]:
     if not path.exists():
         raise DataError(f"{path}: no such file or folder")
     if not path.is_dir():

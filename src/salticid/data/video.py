@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from salticid.data.atomic import write_whole
+from salticid.atomic import write_whole
 from salticid.data.cache import Stack, digest, file_digests, refuse_unreadable
 from salticid.data.clip import count_frames, read_frames
 from salticid.data.folders import list_clips

@@ -1,13 +1,13 @@
 """Model files: safetensors, with one bank for each layer and one metadata entry of canonical JSON."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from salticid.atomic import write_whole
 from salticid.errors import DataError, SalticidError
 from salticid.hierarchy.filters import checked_filters
 from salticid.kernels.buffers import Floats
@@ -18,18 +18,10 @@ _KEY = "salticid"
 
 
 def write_model(path: Path, spec: Spec, filters: Sequence[Floats]) -> None:
-    """Write aside and rename, so that `path` never holds part of a model."""
     header = json.dumps({"format": FORMAT_VERSION, "spec": spec.to_dict()}, sort_keys=True, separators=(",", ":"))
     banks = dict(zip(_bank_names(spec), checked_filters(spec, filters), strict=True))
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(save(banks, {_KEY: header}))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with write_whole(path) as file:
+        file.write(save(banks, {_KEY: header}))
 
 
 def read_model(path: Path) -> tuple[Spec, list[Floats]]:

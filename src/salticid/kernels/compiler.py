@@ -18,9 +18,9 @@ _FEATURES = codegen.get_host_cpu_features() if _CONFIG.CPU_FEATURES is None else
 REGISTER_LANES = 16 if "+avx512f" in _FEATURES else 8
 """The floats in one of the target's vector registers."""
 
-# Kernels never allocate, so they need no reference counts, and taking a view of an array costs nothing.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-INLINE: Any = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+# Kernels that never allocate need no reference counts, and without them taking a view of an array costs nothing.
+_OPTIONS: Any = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+INLINE = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
 
 
 def _cache_folder() -> Path:
@@ -34,7 +34,15 @@ _CACHE_FOLDER = _cache_folder()
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, on its first call, and keep the result on disk."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    return cast(Function, _cached(numba.njit(**_OPTIONS)(function)))
+
+
+def allocating_kernel(function: Function) -> Function:
+    """A `kernel` that may make arrays."""
+    return cast(Function, _cached(numba.njit(**_OPTIONS | {"_nrt": True})(function)))
+
+
+def _cached(dispatcher: Any) -> Any:
     users_folder, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, str(_CACHE_FOLDER)
     try:
         dispatcher.enable_caching()
@@ -42,7 +50,7 @@ def kernel(function: Function) -> Function:
         pass  # No folder is writable, so each process compiles for itself.
     finally:
         _CONFIG.CACHE_DIR = users_folder
-    return cast(Function, dispatcher)
+    return dispatcher
 
 
 def subroutine(function: Function) -> Function:

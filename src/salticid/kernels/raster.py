@@ -7,7 +7,9 @@ Indices in inner loops are unsigned, which spares Numba's test for negative ones
 import math
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
+
+from salticid.kernels.compiler import allocating_kernel, inlined
 
 SAMPLES = 3
 """Triangles are sampled on a grid of this many points along each side of a pixel."""
@@ -19,7 +21,7 @@ Corner = tuple[float, float, float, float]
 """x, y, depth and shade."""
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@allocating_kernel
 def rasterize(
     points: np.ndarray, triangles: np.ndarray, albedo: np.ndarray, lighting: np.ndarray, height: int, width: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -62,7 +64,7 @@ def rasterize(
     return shade, coverage
 
 
-@njit(inline="always", error_model="numpy")
+@inlined
 def _fill(buffer: np.ndarray, a: Corner, b: Corner, c: Corner) -> None:
     """Scan a triangle into the buffer, row by row."""
     if a[1] > b[1]:
@@ -93,7 +95,7 @@ def _fill(buffer: np.ndarray, a: Corner, b: Corner, c: Corner) -> None:
             column += 1
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@allocating_kernel
 def paint_ellipses(canvas: np.ndarray, ellipses: np.ndarray) -> None:
     """Paint opaque ellipses on `canvas` in order, each a little brighter at its top.
 
@@ -121,7 +123,7 @@ def paint_ellipses(canvas: np.ndarray, ellipses: np.ndarray) -> None:
                 canvas[pixel] += opacity * (shade - canvas[pixel])
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@allocating_kernel
 def resample(picture: np.ndarray, x: float, y: float, step: float, size: int) -> np.ndarray:
     """A (size, size) bilinear view of `picture` centred on (x, y), `step` source pixels apart. Edges extend outward."""
     height, width = picture.shape

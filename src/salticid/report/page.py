@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from salticid.data.atomic import write_whole
+from salticid.atomic import write_whole
 from salticid.errors import DataError
 from salticid.hierarchy import load
 from salticid.progress import some

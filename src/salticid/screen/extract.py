@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import numpy as np
 from numpy.lib import format as npy
 
+from salticid.atomic import write_whole
 from salticid.data import list_images, read_images
-from salticid.data.atomic import write_whole
 from salticid.data.cache import Stack
 from salticid.data.table import is_table, read_table
 from salticid.errors import DataError

@@ -1,7 +1,7 @@
 """The layout of a run's folder, and the claim that lets one screen at a time write there."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,18 +38,22 @@ class RunFolder:
     def thumbnails(self, fingerprint: str) -> Path:
         return self.path / "thumbnails" / f"{fingerprint}.npy"
 
-    @contextmanager
-    def claim(self) -> Iterator[None]:
-        """Make the folder if need be, and hold its lock. The system frees the lock however the process ends."""
-        if self.path.exists() and not self.path.is_dir():
-            raise RunError(f"{self.path} is a file; a run needs a new or empty folder")
-        self.path.mkdir(parents=True, exist_ok=True)
-        others = sorted(entry.name for entry in self.path.iterdir() if not is_hidden(entry))
-        if others and self.store.name not in others:
-            raise RunError(f"{self.path} is not a run, and holds {some(others)}; a run needs a new or empty folder")
-        try:
-            lock = FileLock(self.path / ".lock").acquire(blocking=False)
-        except Timeout:
-            raise RunError(f"another screen is running in {self.path}") from None
-        with lock:
-            yield
+    def claim(self) -> AbstractContextManager[None]:
+        return claim_folder(self.path, self.store.name)
+
+
+@contextmanager
+def claim_folder(path: Path, marker: str) -> Iterator[None]:
+    """Hold the lock of a folder that is new, empty or has the marker file. It is freed however the process ends."""
+    if path.exists() and not path.is_dir():
+        raise RunError(f"{path} is a file; a run needs a new or empty folder")
+    path.mkdir(parents=True, exist_ok=True)
+    others = sorted(entry.name for entry in path.iterdir() if not is_hidden(entry))
+    if others and marker not in others:
+        raise RunError(f"{path} is not a run of this kind, and holds {some(others)}; a run needs a new or empty folder")
+    try:
+        lock = FileLock(path / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise RunError(f"another screen is running in {path}") from None
+    with lock:
+        yield

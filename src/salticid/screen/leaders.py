@@ -1,6 +1,6 @@
 """The best trials so far, and their model files."""
 
-from salticid.data.atomic import write_whole
+from salticid.atomic import write_whole
 from salticid.hierarchy import Hierarchy
 from salticid.screen.folder import RunFolder
 from salticid.screen.records import FINALIST_COUNT, Trial, ranked

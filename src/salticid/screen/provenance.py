@@ -2,6 +2,7 @@
 
 import platform
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -29,24 +30,30 @@ def provenance(settings: Settings, catalogue: Catalogue, footage: Footage | None
 
 def check_unchanged(run: Path, before: dict[str, Any], now: dict[str, Any]) -> None:
     """Refuse other data or settings, naming every difference. Other versions get a note."""
-    differences = _changes(before["settings"], now["settings"])
+    differences = changes(before["settings"], now["settings"])
     differences += _file_changes("clips", before["clip_files"], now["clip_files"])
     image_changes = _file_changes("images", before["image_files"], now["image_files"])
     if not image_changes and before["group_numbers"] != now["group_numbers"]:
         were, are = (len(set(facts["group_numbers"])) for facts in (before, now))
         image_changes = [f"the images were in {were:,} groups and are now in {are:,} other groups"]
-    if differences := differences + image_changes:
-        heading = f"{run} was begun with other data or settings. Repeat those, or choose a new folder:"
-        raise RunError("\n  ".join([heading, *differences]))
-    if upgrades := _changes(before["versions"], now["versions"]):
+    refuse_differences(run, differences + image_changes)
+    if upgrades := changes(before["versions"], now["versions"]):
         note(f"Later trials may differ from those of one unbroken run: {'; '.join(upgrades)}")
 
 
-def _changes(before: dict[str, Any], now: dict[str, Any]) -> list[str]:
+def refuse_differences(folder: Path, differences: list[str]) -> None:
+    if differences:
+        heading = f"{folder} was begun with other data or settings. Repeat those, or choose a new folder:"
+        raise RunError("\n  ".join([heading, *differences]))
+
+
+def changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
     def shown(value: object) -> object:
         return "not set" if value is None else value
 
-    return [f"{key} was {shown(before[key])} and is now {shown(now[key])}" for key in before if before[key] != now[key]]
+    return [
+        f"{key} was {shown(was)} and is now {shown(now.get(key))}" for key, was in before.items() if was != now.get(key)
+    ]
 
 
 def _file_changes(kind: str, before: list[Any], now: list[Any]) -> list[str]:

@@ -49,7 +49,7 @@ class VideoRecord:
 
 
 class Seconds(NamedTuple):
-    """Where a trial's time went."""
+    """The CPU time of a trial's steps, which does not count waiting or a suspended machine."""
 
     learn: float = 0.0
     features: float = 0.0

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from joblib import cpu_count
-
 from salticid import baselines
 from salticid.data import Footage, Video, find_images, find_video, load_images, load_video
 from salticid.data.video import DEFAULT_FRAMES
@@ -21,10 +19,9 @@ from salticid.screen.space import SPACES
 from salticid.screen.store import open_store
 from salticid.screen.tasks import describe_images, further_set, screening_tasks
 from salticid.screen.trial import Bench
-from salticid.screen.workers import Workers
+from salticid.screen.workers import Workers, worker_count
 
 MAX_MODELS = 1_000_000
-MAX_JOBS = 512
 
 Location = str | Path
 
@@ -69,8 +66,8 @@ def run_screen(
     if frames is not None and video is None:
         raise RunError(f"{frames:,} frames were asked for, but no video was given")
     settings = Settings(seed, space, search, DEFAULT_FRAMES if video is not None and frames is None else frames)
-    jobs = cpu_count() if jobs is None else jobs
-    _check_options(settings, models, jobs)
+    jobs = worker_count(jobs)
+    _check_options(settings, models)
     hub_models = [pretrained] if isinstance(pretrained, str) else list(pretrained)
 
     # Whatever can be refused is read now, and not after hours of screening.
@@ -109,8 +106,8 @@ def run_screen(
         return read_results(out)
 
 
-def _check_options(settings: Settings, models: int, jobs: int) -> None:
-    counts = {"models": (models, 1, MAX_MODELS), "jobs": (jobs, 1, MAX_JOBS), "seed": (settings.seed, 0, 2**63)}
+def _check_options(settings: Settings, models: int) -> None:
+    counts = {"models": (models, 1, MAX_MODELS), "seed": (settings.seed, 0, 2**63)}
     for option, (count, least, most) in counts.items():
         if not isinstance(count, int) or not least <= count <= most:
             raise RunError(f"{option} must be a whole number from {least} to {most:,}, not {count!r}")

@@ -1,7 +1,7 @@
 """One trial: learn a model's filters, compute its features, and score them."""
 
 from dataclasses import dataclass
-from time import perf_counter
+from time import process_time
 from typing import NamedTuple
 
 import numpy as np
@@ -43,20 +43,21 @@ class Bench:
     def run(self, candidate: Candidate) -> tuple[Trial, Hierarchy | None]:
         """The trial, with its model unless it failed."""
         try:
-            started = perf_counter()
+            started = process_time()
             model = self.fit(candidate)
-            learned = perf_counter()
-            features = model.transform(self.images.open(), columns=self._columns(candidate))
-            transformed = perf_counter()
+            learned = process_time()
+            features = self.features(model, candidate.number)
+            transformed = process_time()
             score = self.task.score(linear_kernel(features))
         except OSError:
             raise  # A lost file or a full disk is no fault of the model, and would fail every later trial too.
         except Exception as error:
             return candidate.failed(f"{type(error).__name__}: {error}"), None
-        seconds = Seconds(learned - started, transformed - learned, perf_counter() - transformed)
+        seconds = Seconds(learned - started, transformed - learned, process_time() - transformed)
         return Trial(candidate.number, candidate.spec.model_dump_json(), score, seconds=seconds), model
 
-    def _columns(self, candidate: Candidate) -> np.ndarray:
-        count = candidate.spec.feature_count
-        rng = stream(self.seed, Purpose.FEATURES, candidate.number)
-        return np.sort(rng.choice(count, min(count, MOST_FEATURES), replace=False))
+    def features(self, model: Hierarchy, number: int) -> np.ndarray:
+        """The random sample of a candidate's features on which it is scored."""
+        count, rng = model.spec_.feature_count, stream(self.seed, Purpose.FEATURES, number)
+        columns = np.sort(rng.choice(count, min(count, MOST_FEATURES), replace=False))
+        return model.transform(self.images.open(), columns=columns)

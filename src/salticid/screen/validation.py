@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from salticid.atomic import write_whole
 from salticid.baselines import BASELINES, pretrained
-from salticid.data.atomic import write_whole
 from salticid.data.cache import Stack
 from salticid.errors import RunError
 from salticid.hierarchy import load

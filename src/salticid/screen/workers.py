@@ -11,7 +11,12 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import Any, Self, TypeVar
 
+from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
+
+from salticid.errors import RunError
+
+MAX_JOBS = 512
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,6 +32,15 @@ class Crash:
     """The result of a call whose process died twice. One death may be an accident, such as a stray `kill`."""
 
     reason: str
+
+
+def worker_count(jobs: int | None) -> int:
+    """The number of workers for a `jobs` option: by default, one for each core."""
+    if jobs is None:
+        return int(cpu_count())
+    if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
+        raise RunError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
+    return jobs
 
 
 class Workers:

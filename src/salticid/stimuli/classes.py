@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from salticid.data.folders import _list as list_files
+from salticid.data.folders import list_files
 from salticid.errors import DataError
 from salticid.progress import note
 from salticid.stimuli import objects

@@ -1,0 +1,1 @@
+"""Whole experiments, each one call: published results reproduced, and the demo."""
