@@ -5,6 +5,7 @@ import pytest
 
 from salticid import Hierarchy
 from salticid.errors import DataError
+from salticid.spec import Normalize
 
 FRAMES = np.random.default_rng(0).random((9, 40, 46), np.float32)
 
@@ -55,6 +56,19 @@ def test_flat_frames_teach_nothing():
     assert np.array_equal(Hierarchy(spec, random_state=0).fit(np.full_like(FRAMES, 0.3)).filters_[0], initial(spec)[0])
 
 
+@pytest.mark.parametrize("size", [3, 9], ids=["direct", "Fourier"])
+def test_rounding_noise_on_a_flat_region_is_not_learned_by_the_layer_above(size):
+    amplify = Normalize(size=3, center=False, gain=10, threshold=1)
+    layers = models.layer(32, size, exponent=1, normalize=amplify), models.layer(learn=models.rule())
+    spec = models.spec(*layers, size=(100, 100), normalize=amplify)
+    frame = np.random.default_rng(0).random((100, 100), np.float32)
+    frame[:, 30:] = 0.7
+    first, second = initial(spec)
+    exact = first - first.mean(axis=(1, 2, 3), keepdims=True, dtype=float)
+    expected = definition.learned([[definition.output(frame, spec, [exact])]], second, models.rule())
+    assert definition.error(Hierarchy(spec, random_state=0).fit(frame[None]).filters_[1], expected, second) < 1e-3
+
+
 @pytest.mark.parametrize(("frames", "below", "respawned"), [(2, 0.1, True), (1, 0.1, False), (2, 0, False)])
 def test_a_filter_that_never_wins_restarts_beside_the_top_winner_once_enough_updates_are_made(frames, below, respawned):
     """A frame has 17 x 20 tiles, and four filters are checked after 400 updates."""
@@ -74,8 +88,8 @@ def test_a_filter_that_never_wins_restarts_beside_the_top_winner_once_enough_upd
 def test_filters_stay_standardized_over_a_million_updates():
     rule = models.rule(rate=1e-4, unit_patches=False, competition_size=1, competition_stride=1)
     bank = Hierarchy(models.spec(models.layer(3, learn=rule)), random_state=0).fit([FRAMES] * 75).filters_[0]
-    assert np.abs(bank.mean(axis=(1, 2, 3))).max() < 1e-5
-    assert np.linalg.norm(bank.reshape(3, -1), axis=1) == pytest.approx(1, abs=1e-4)
+    assert np.abs(bank.mean(axis=(1, 2, 3))).max() < 1e-7
+    assert np.linalg.norm(bank.reshape(3, -1), axis=1) == pytest.approx(1, abs=1e-6)
 
 
 def test_one_seed_gives_the_same_filters_on_any_number_of_threads():

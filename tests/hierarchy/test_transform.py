@@ -60,7 +60,7 @@ def test_high_powers_survive_faint_and_bright_images(scale, exponent):
 def test_faint_rows_above_bright_ones_keep_their_own_precision():
     spec = models.spec(models.layer(exponent=10), size=(60, 30))
     image = noise(spec)[0]
-    image[:30] *= 1e-6
+    image[:30] *= 1e-5
     model = Hierarchy(spec, random_state=0).fit()
     found, expected = model.maps(image[None])[0], definition.output(image, spec, model.filters_)
     assert definition.error(found[:8], expected[:8]) < 1e-5
@@ -74,8 +74,11 @@ def test_slight_contrast_on_a_bright_field_does_not_cancel():
 
 
 @pytest.mark.parametrize("exponent", [1, 2, 3, 10])
-def test_a_flat_image_gives_zeros(exponent):
-    spec = models.spec(models.layer(exponent=exponent))
+@pytest.mark.parametrize("center", [False, True])
+def test_a_flat_image_gives_zeros(exponent, center):
+    spec = models.spec(
+        models.layer(exponent=exponent), normalize=models.NORMALIZE.model_copy(update={"center": center})
+    )
     assert np.abs(Hierarchy(spec).fit().transform(np.full((1, *spec.input.size), 0.75))).max() < 1e-12
 
 

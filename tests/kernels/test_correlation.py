@@ -36,7 +36,7 @@ def inputs(layer, shape, seed):
 
 
 def assert_pools_as_defined(layer, shape, tiling, maps, bank):
-    correlate, batch = Correlation(bank, tiling).into(Pooling.allocate(layer, shape))
+    correlate, batch = Correlation(bank, tiling).into(Pooling.allocate(layer, shape, bank))
     fenced = np.full((len(maps) + 2, *layer.output_shape(shape)), FENCE, np.float32)
     for first in range(0, len(maps), batch):
         correlate(maps[first : first + batch], fenced[1:-1][first : first + batch])

@@ -30,7 +30,7 @@ def warm_up() -> None:
         normalize_image(aligned(8, 8), Normalization.allocate(normalize, 8, 1), maps[0, :, :, 0])
         for tiling in (None, Tiling(8, 16, 1)):
             for sink, targets in (
-                (Pooling.allocate(layer, source), aligned(1, *layer.output_shape(source))),
+                (Pooling.allocate(layer, source, bank), aligned(1, *layer.output_shape(source))),
                 (Competition.allocate(rule, bank, layer.filtered_shape(source)), maps),
             ):
                 correlate, _ = Correlation(bank, tiling).into(sink)

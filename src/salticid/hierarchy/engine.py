@@ -31,7 +31,7 @@ class Engine:
     def __init__(self, spec: Spec, filters: Sequence[Floats]) -> None:
         self._input = spec.input
         self._layers = [
-            (layer, Correlation(bank, plan(layer.filtered_shape(source), layer.filter.size, source.channels)))
+            (layer, bank, Correlation(bank, plan(layer.filtered_shape(source), layer.filter.size, source.channels)))
             for layer, source, bank in zip(spec.layers, spec.shapes, filters, strict=False)
         ]
 
@@ -64,8 +64,8 @@ class Engine:
 
     def _chain(self) -> Stage:
         stage = _input_stage(self._input)
-        for layer, correlation in self._layers:
-            stage = _layer_stage(stage, layer, correlation)
+        for layer, bank, correlation in self._layers:
+            stage = _layer_stage(stage, layer, bank, correlation)
         return stage
 
 
@@ -80,8 +80,8 @@ def _input_stage(step: Input) -> Stage:
     return Stage(run, 1, step.output_shape)
 
 
-def _layer_stage(below: Stage, layer: Layer, correlation: Correlation) -> Stage:
-    correlate, batch = correlation.into(Pooling.allocate(layer, below.shape))
+def _layer_stage(below: Stage, layer: Layer, bank: Floats, correlation: Correlation) -> Stage:
+    correlate, batch = correlation.into(Pooling.allocate(layer, below.shape, bank))
     maps = aligned(batch, *below.shape)
 
     def run(images: Images, out: Floats) -> None:

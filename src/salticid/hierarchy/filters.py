@@ -10,7 +10,7 @@ from salticid.kernels.buffers import Floats
 from salticid.spec import Spec
 
 
-def standardize(bank: Floats) -> Floats:
+def standardize(bank: np.ndarray) -> np.ndarray:
     """Make each filter along the first axis zero-mean and unit-length, in place."""
     axes = tuple(range(1, bank.ndim))
     bank -= bank.mean(axis=axes, keepdims=True)

@@ -50,6 +50,7 @@ class Learner:
         self._rule, self._rng, self._shape = rule, rng, bank.shape
         self._state = state = Competition.allocate(rule, bank, responses)
         self._weights = state.bank[:, :, : state.span]
+        self._moved = np.zeros(len(bank), bool)
         _, size, _, depth = bank.shape
         tiling = plan(responses, size, depth, learning=True, share_read=(state.run / state.period) ** 2)
         self._correlation = Correlation(bank, tiling)
@@ -57,7 +58,10 @@ class Learner:
 
     @property
     def bank(self) -> Floats:
-        return self._weights.copy().reshape(self._shape)
+        """The filters. Those that moved are standardized afresh, since rounding has let their means drift."""
+        bank = self._weights.copy()
+        bank[self._moved] = standardize(bank[self._moved].astype(np.float64))
+        return bank.reshape(self._shape)
 
     def start_clip(self) -> None:
         self._state.last_winners.fill(NO_WINNER)
@@ -74,6 +78,7 @@ class Learner:
                 self._respawn(np.flatnonzero(losers), int(wins.argmax()))
                 changed |= losers
             wins.fill(0)
+        self._moved |= changed
         self._correlation.refresh(self._state.bank, changed)
 
     def _respawn(self, losers: np.ndarray, champion: int) -> None:

@@ -181,7 +181,7 @@ def _move_toward(state: Competition, winner: int, patch: Floats) -> bool:
 
 @consumer(Competition)
 @subroutine
-def _compete(state: Competition, source: Floats, y: int) -> None:
+def _compete(state: Competition, source: Floats, _: Floats, y: int) -> None:
     size = len(state.responses)
     top = y - size + 1
     if top < 0 or top % state.stride:

@@ -37,4 +37,4 @@ def correlate_directly(maps: Floats, panels: Floats, sink: Sink, targets: Floats
                 for x in range(sink.run):
                     columns = slice(x, None, sink.period)
                     multiply_patches(row[columns, panel * LANES :], source[:, columns], panels[panel])
-            consume(sink, targets[image], y)
+            consume(sink, maps[image], targets[image], y)

@@ -104,7 +104,7 @@ def correlate_by_tiles(maps: Floats, spectra: Floats, work: Workspace, sink: Sin
                 row = work.output_rows[:, image * rows + y - top]
                 for tile, left in enumerate(range(0, width, step)):
                     restore_row(row[:, tile * outward :], sink.responses[y % ring, left : left + step])
-                consume(sink, targets[image], y)
+                consume(sink, maps[image], targets[image], y)
 
 
 @subroutine

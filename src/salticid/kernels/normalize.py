@@ -62,10 +62,13 @@ def normalize_image(image: Floats, state: Normalization, target: Floats) -> None
 
 
 @subroutine
-def normalize_row(state: Normalization, target: Floats, y: int) -> None:
-    """Take in row `y`, which is in the ring, and write the row of `target` whose windows it completes."""
+def normalize_row(state: Normalization, target: Floats, y: int, noise: float) -> None:
+    """Take in row `y`, which is in the ring, and write the row of `target` whose windows it completes.
+
+    A pixel whose channels' root mean square is under `noise` counts as zero.
+    """
     _, width, channels = target.shape
-    _measure_pixels(state, state.rows[y % state.size], channels)
+    _measure_pixels(state, state.rows[y % state.size], channels, noise)
     _measure_windows(state, state.pixels[0], state.pixels[1], y, channels)
     if y < state.size - 1:
         return
@@ -80,7 +83,7 @@ def normalize_row(state: Normalization, target: Floats, y: int) -> None:
 
 
 @subroutine
-def _measure_pixels(state: Normalization, row: Floats, channels: int) -> None:
+def _measure_pixels(state: Normalization, row: Floats, channels: int, noise: float) -> None:
     share = np.float32(1 / channels)
     means, variances = state.pixels[0], state.pixels[1]
     if state.center:
@@ -95,6 +98,8 @@ def _measure_pixels(state: Normalization, row: Floats, channels: int) -> None:
             deviation = (load(row, x, channel) - means[x]) * load(state.mask, channel)
             total = add_product(total, deviation, deviation)
         variances[x] = sum_lanes(total) * share
+        if variances[x] + means[x] * means[x] < noise * noise:
+            row[x], means[x], variances[x] = 0, 0, 0
 
 
 @subroutine

@@ -5,6 +5,9 @@ the ring of those sums is added up, its root is taken, and the row goes on to be
 
 High powers leave float32's range on faint maps. So, except for exponents 1 and 2, values are first scaled to put
 the largest so far at the top of the range. At exponent 10, what is lost then lies seven decades below it.
+
+Zero-mean filters give zero on a flat region, but in float32 they give rounding noise, which later steps would amplify
+and learning would take for a pattern. So a pooled pixel that holds no more than such noise is set to zero.
 """
 
 from typing import NamedTuple, Self
@@ -20,6 +23,7 @@ from salticid.kernels.sink import consumer
 from salticid.kernels.vector import (
     Vector,
     absolute,
+    broadcast,
     largest_lane,
     load,
     maximum,
@@ -34,6 +38,7 @@ from salticid.kernels.windows import add_rows, grouped
 from salticid.spec import Layer, Shape
 
 _SMALLEST = 2.0**-125
+_ROUNDING = 1e-6  # A bound on the error of a unit-length filter's response, as a share of its map's largest value.
 
 
 class Pooling(NamedTuple):
@@ -49,13 +54,15 @@ class Pooling(NamedTuple):
     exponent: float
     ceiling: float  # the largest value whose powers can be summed over a window
     floor: float  # the smallest value whose power is a normal float
+    rounding: float  # the noise in a pooled value, as a share of the source's largest value
+    noise: NDArray[np.float64]  # one number: that noise, for the present image
     scale: NDArray[np.float64]  # one number, which falls as an image's rows come in
     pairs: Floats  # the sum of each pair of neighbours in a row, which overlapping windows share; and its first
     sums: Floats  # a ring of (size, pooled width, padded channels)
     normalization: Normalization
 
     @classmethod
-    def allocate(cls, layer: Layer, source: Shape) -> Self:
+    def allocate(cls, layer: Layer, source: Shape, bank: Floats) -> Self:
         (height, width, count), size, exponent = layer.pooled_shape(source), layer.pool.size, layer.pool.exponent
         low, high = layer.activate.min, layer.activate.max
         # The row is followed by spare columns, for the pair that the last window does not use.
@@ -71,6 +78,8 @@ class Pooling(NamedTuple):
             exponent=float(exponent),
             ceiling=(2.0**126 / size**2) ** (1 / max(exponent, 2)),
             floor=_SMALLEST ** (1 / max(exponent, 2)),
+            rounding=_ROUNDING * float(np.sqrt(np.einsum("fyxd,fyxd->f", bank, bank).max())) * size ** (2 / exponent),
+            noise=np.zeros(1),
             scale=np.ones(1),
             pairs=aligned(2, grouped(width) + size // 2 + 1, padded(count)),
             sums=aligned(size, grouped(width), padded(count)),
@@ -109,14 +118,21 @@ def _sum_along_row(pooling: Pooling, sums: Floats, exponent: float) -> None:
 
 
 @subroutine
+def _extremes(values: Floats) -> tuple[float, float]:
+    """The least and the greatest value of a contiguous map."""
+    whole, least, most = values.size - values.size % LANES, broadcast(np.inf), broadcast(-np.inf)
+    for index in range(0, whole, LANES):
+        least, most = minimum(least, load(values, 0, 0, index)), maximum(most, load(values, 0, 0, index))
+    for index in range(whole, values.size):
+        least, most = minimum(least, values.flat[index]), maximum(most, values.flat[index])
+    return smallest_lane(least), largest_lane(most)
+
+
+@subroutine
 def _fit_scale(pooling: Pooling, y: int) -> None:
     """Lower the scale if the new row needs it, and the sums in the ring with it."""
-    row = pooling.responses[0]
-    least = most = load(row, 0, 0)
-    for index in range(0, row.size, LANES):
-        least, most = minimum(least, load(row, 0, index)), maximum(most, load(row, 0, index))
     peak = 2.0**-60
-    for extreme in (smallest_lane(least), largest_lane(most)):
+    for extreme in _extremes(pooling.responses):
         peak = max(peak, abs(min(max(extreme, pooling.low), pooling.high)))
     if y == 0 or peak * pooling.scale[0] > pooling.ceiling:
         scale = float(np.float32(pooling.ceiling / (2 * peak)))
@@ -143,7 +159,10 @@ def _sum_down_ring(pooling: Pooling, out: Floats) -> None:
 
 @consumer(Pooling)
 @subroutine
-def _pool_row(pooling: Pooling, target: Floats, y: int) -> None:
+def _pool_row(pooling: Pooling, source: Floats, target: Floats, y: int) -> None:
+    if y == 0:
+        least, most = _extremes(source)
+        pooling.noise[0] = pooling.rounding * max(-least, most)
     sums, exponent = pooling.sums[y % pooling.size], pooling.exponent
     if exponent != 1 and exponent != 2:
         _fit_scale(pooling, y)
@@ -160,4 +179,4 @@ def _pool_row(pooling: Pooling, target: Floats, y: int) -> None:
     if top >= 0 and top % 2 == 0:
         normalization = pooling.normalization
         _sum_down_ring(pooling, normalization.rows[top // 2 % normalization.size])
-        normalize_row(normalization, target, top // 2)
+        normalize_row(normalization, target, top // 2, pooling.noise[0])

@@ -28,8 +28,8 @@ class Sink(Protocol):
     def run(self) -> int: ...
 
 
-def consume(sink: Sink, target: Floats, y: int) -> None:
-    """Use row `y` of one image's responses. `target` is that image's map: pooling writes it, competition reads it."""
+def consume(sink: Sink, source: Floats, target: Floats, y: int) -> None:
+    """Use row `y` of the responses to the map `source`. A sink that makes a map writes it to `target`."""
     raise NotImplementedError("only kernels can call this")
 
 
@@ -38,8 +38,12 @@ def consumer(kind: type) -> Callable[[Callable[..., None]], Callable[..., None]]
 
     def register(function: Callable[..., None]) -> Callable[..., None]:
         @overload(consume, strict=False, jit_options=INLINE)
-        def _(sink: Any, target: Any, y: Any) -> Any:
-            return (lambda sink, target, y: function(sink, target, y)) if sink.instance_class is kind else None
+        def _(sink: Any, source: Any, target: Any, y: Any) -> Any:
+            return (
+                (lambda sink, source, target, y: function(sink, source, target, y))
+                if sink.instance_class is kind
+                else None
+            )
 
         return function
 
