@@ -21,12 +21,18 @@ SPACE = SPACES["paper"]
 
 
 def time_screen(images, out, models, jobs):
-    """The command's seconds, and those of them that its trials spent on features and on scoring."""
+    """The seconds of the whole command, of its search (from the first note to the last trial), and of features."""
     command = [sys.executable, "-m", "salticid", "screen", images, "--out", out, "--models", models, "--jobs", jobs]
-    started = perf_counter()
-    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
-    elapsed, seconds = perf_counter() - started, [trial.seconds for trial in read_results(out).trials]
-    return elapsed, sum(each.learn + each.features for each in seconds), sum(each.score for each in seconds)
+    started, marks = perf_counter(), []
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
+        for line in process.stderr:
+            print(line, end="", file=sys.stderr)
+            if "are held out" in line or line.startswith("Screening"):
+                marks.append(perf_counter())
+    elapsed = perf_counter() - started
+    return elapsed, marks[-1] - marks[0], sum(trial.seconds.features for trial in read_results(out).trials)
 
 
 def peak_megabytes(job):
@@ -71,12 +77,9 @@ def main():
             print(f"the largest model's worker: {weigh_largest_model(images, folder, options.frames):.0f} MB")
             return
         one, two = (time_screen(images, folder / f"run{jobs}", options.models, jobs) for jobs in (1, 2))
-        again, *_ = time_screen(images, folder / "run1", options.models, 1)
-        for jobs, (elapsed, models, scoring) in enumerate((one, two), start=1):
-            print(
-                f"{jobs} job(s): {elapsed:.1f} s; in trials, {models:.1f} s of features and {scoring:.1f} s of scoring"
-            )
-        print(f"two jobs are {one[0] / two[0]:.2f}x as fast; repeating a finished screen takes {again:.1f} s")
+        for name, alone, together in zip(("command", "search"), one, two, strict=False):
+            print(f"{name}: {alone:.1f} s on one job and {together:.1f} s on two, {alone / together:.2f}x")
+        print(f"on one job, {1 - one[2] / one[1]:.1%} of the search is not spent on features")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from salticid.cli.options import Jobs, resumable
 
 def demo(
     out: Annotated[Path, Option(metavar="RUN", help="The run's folder.")] = Path("salticid-demo"),
-    models: Annotated[int, Option(metavar="N", help="Models to screen.")] = 32,
+    models: Annotated[int, Option(metavar="N", help="Models to screen.")] = 24,
     jobs: Jobs = None,
 ) -> None:
     """Render stimuli, learn, screen, validate and write a report, in about two minutes."""
