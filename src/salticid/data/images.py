@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,10 +14,10 @@ from salticid.data.catalogue import Catalogue
 from salticid.data.image import Size, read_image
 from salticid.errors import DataError
 from salticid.progress import note, some, track
+from salticid.threads import in_order
 
 # Each thread may hold a photograph of hundreds of megabytes.
 _THREADS = 4
-_IMAGES_A_BATCH = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +56,13 @@ def read_images(paths: Sequence[Path], size: Size) -> Iterator[np.ndarray]:
             return str(error)
 
     faults = []
-    with ThreadPoolExecutor(_THREADS) as threads, track("Reading images", len(paths)) as advance:
-        for start in range(0, len(paths), _IMAGES_A_BATCH):
-            for outcome in threads.map(attempt, paths[start : start + _IMAGES_A_BATCH]):
-                advance()
-                if isinstance(outcome, str):
-                    faults.append(outcome)
-                else:
-                    yield outcome
+    with track("Reading images", len(paths)) as advance:
+        for outcome in in_order(attempt, zip(paths), _THREADS):
+            advance()
+            if isinstance(outcome, str):
+                faults.append(outcome)
+            else:
+                yield outcome
     refuse_unreadable(faults, len(paths))
 
 

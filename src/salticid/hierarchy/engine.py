@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle, islice
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from salticid.kernels.buffers import Floats, aligned
 from salticid.kernels.normalize import Normalization, normalize_image
 from salticid.kernels.pool import Pooling
 from salticid.spec import Input, Layer, Shape, Spec
+from salticid.threads import in_flight, in_order
 
 
 class Stage(NamedTuple):
@@ -40,7 +40,7 @@ class Engine:
         stage = self._chain()
         batches = (clip[first : first + stage.batch] for clip in clips for first in range(0, len(clip), stage.batch))
         # Each batch in flight has its own output, and the one that the caller holds must stay untouched.
-        outputs = cycle(aligned(stage.batch, *stage.shape) for _ in range(2 * threads - 1))
+        outputs = cycle(aligned(stage.batch, *stage.shape) for _ in range(in_flight(threads)))
         idle: deque[Stage] = deque([stage])
 
         def compute(images: Images, out: Floats) -> Floats:
@@ -52,15 +52,7 @@ class Engine:
             idle.append(mine)
             return out[: len(images)]
 
-        if threads == 1:
-            yield from map(compute, batches, outputs)
-            return
-        with ThreadPoolExecutor(threads) as pool:
-            futures = (pool.submit(compute, *job) for job in zip(batches, outputs, strict=False))
-            pending = deque(islice(futures, 2 * threads - 1))
-            while pending:
-                yield pending.popleft().result()
-                pending.extend(islice(futures, 1))
+        return in_order(compute, zip(batches, outputs, strict=False), threads)
 
     def _chain(self) -> Stage:
         stage = _input_stage(self._input)

@@ -12,8 +12,12 @@ from salticid.stimuli.classes import ObjectClass, find_classes
 from salticid.stimuli.drawing import draw, to_bytes
 from salticid.stimuli.latents import random_view, reach_at
 from salticid.stimuli.limits import check_limits
+from salticid.stimuli.mesh import Mesh
 from salticid.stimuli.output import Progress, Row, reporting, staged, write_table
 from salticid.stimuli.seeding import stream
+from salticid.threads import in_order
+
+_THREADS = 3  # Much of an image is made under the GIL, so more gain nothing.
 
 
 def render_images(
@@ -56,22 +60,25 @@ def render_images(
 def _render_class(
     object_class: ObjectClass, folder: Path, count: int, reach: np.ndarray, draw_background: Backgrounds, seed: int
 ) -> Iterator[Row]:
-    """Image i shows exemplar i modulo their number. They are drawn by exemplar, so one mesh is in memory at a time."""
+    """Image i shows exemplar i modulo their number. They are drawn by exemplar, so few meshes are in memory at once."""
     label, exemplars = object_class
     if count < len(exemplars) and isinstance(exemplars[0].source, Path):
         note(f"{label}: {count:,} images show only the first {count:,} of its {len(exemplars):,} meshes")
+
+    def render(name: str, mesh: Mesh, index: int) -> tuple[bytes, Row]:
+        rng = stream("image", seed, label, index)
+        latents = random_view(rng, reach)
+        background, canvas = draw_background(rng)
+        draw(canvas, mesh, latents)
+        names = {"path": f"{label}/{name}-{index:05d}.png", "label": label, "exemplar": name, "index": index}
+        return _png(to_bytes(canvas)), names | latents._asdict() | {"background": background}
+
+    meshes = ((first, exemplar.name, exemplar.mesh()) for first, exemplar in enumerate(exemplars[:count]))
+    jobs = ((name, mesh, index) for first, name, mesh in meshes for index in range(first, count, len(exemplars)))
     (folder / label).mkdir()
-    for first, exemplar in enumerate(exemplars[:count]):
-        mesh = exemplar.mesh()
-        for index in range(first, count, len(exemplars)):
-            rng = stream("image", seed, label, index)
-            latents = random_view(rng, reach)
-            background, canvas = draw_background(rng)
-            draw(canvas, mesh, latents)
-            path = f"{label}/{exemplar.name}-{index:05d}.png"
-            (folder / path).write_bytes(_png(to_bytes(canvas)))
-            names = {"path": path, "label": label, "exemplar": exemplar.name, "index": index}
-            yield names | latents._asdict() | {"background": background}
+    for png, row in in_order(render, jobs, _THREADS):
+        (folder / str(row["path"])).write_bytes(png)
+        yield row
 
 
 def _png(pixels: np.ndarray) -> bytes:

@@ -1,0 +1,27 @@
+"""Running a stream of jobs on threads, in bounded memory. `Executor.map` would take in the whole stream at once."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, starmap
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+
+def in_flight(threads: int) -> int:
+    """The most jobs that `in_order` has begun and its caller has not finished with."""
+    return 2 * threads - 1
+
+
+def in_order(function: Callable[..., Result], jobs: Iterable[tuple[Any, ...]], threads: int) -> Iterator[Result]:
+    """`function(*job)` for each job."""
+    if threads == 1:
+        yield from starmap(function, jobs)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        futures = (pool.submit(function, *job) for job in jobs)
+        pending = deque(islice(futures, in_flight(threads)))
+        while pending:
+            yield pending.popleft().result()
+            pending.extend(islice(futures, 1))
