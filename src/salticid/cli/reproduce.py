@@ -24,7 +24,7 @@ def pinto2009(
     frames: Frames = 15_000,
     jobs: Jobs = None,
 ) -> None:
-    """The paper's whole experiment, on rendered stimuli. At full size it takes about 100 core-hours."""
+    """The paper's whole experiment, on rendered stimuli. At full size it takes about 160 core-hours."""
     from salticid.experiments.pinto2009 import reproduce_pinto2009
 
     with resumable():
