@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from threading import Thread
 from typing import Any, Self, TypeVar
 
@@ -94,6 +95,8 @@ class Workers:
                 1, initializer=_start_worker, initargs=(os.getpid(), self._prepare), env=_ONE_THREAD
             )
         # Ctrl-C reaches the whole process group. A worker inherits this mask, so only the coordinator answers.
+        # Starting the resource tracker would lift the mask, so that is done first.
+        resource_tracker.ensure_running()
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             return self._executors[slot].submit(function, item)
