@@ -16,12 +16,12 @@ class Correlation:
     """Direct correlation, or with a `tiling` Fourier correlation. Threads can share one."""
 
     def __init__(self, bank: Floats, tiling: Tiling | None) -> None:
-        self._count, self._size, _, self._depth = bank.shape
+        count, self._size, _, self._depth = bank.shape
         self._tiling = tiling
-        self._panels = aligned(panel_count(self._count), self._size, self._size * self._depth, LANES)
+        self._panels = aligned(panel_count(count), self._size, self._size * self._depth, LANES)
         if tiling:
-            self._spectra, self._scratch = allocate_spectra(tiling, self._size, self._depth, self._count)
-        self.refresh(bank.reshape(self._count, self._size, -1), np.ones(self._count, bool))
+            self._spectra, self._scratch = allocate_spectra(tiling, self._size, self._depth, count)
+        self.refresh(bank.reshape(count, self._size, -1), np.ones(count, bool))
 
     def refresh(self, bank: Floats, changed: NDArray[np.bool_]) -> None:
         """Take up new values for the changed filters of a (count, size, at least size x depth) bank."""

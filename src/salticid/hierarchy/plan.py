@@ -34,16 +34,14 @@ def plan(responses: Shape, size: int, depth: int, *, learning: bool = False, sha
 
 def _candidates(responses: Shape, size: int, depth: int, learning: bool) -> Iterator[Tiling]:
     for height, frequencies in product(LENGTHS, LENGTHS):
-        if (
-            size < min(height, 2 * frequencies)
-            and height * frequencies * depth * panel_count(responses.channels) <= _MAX_SPECTRA
-        ):
-            down, across = Tiling(height, 2 * frequencies, 1).grid(size, responses.height, responses.width)
-            for strips in {-(-tiles // across) for tiles in _TILES_A_PASS}:
-                if strips < down or not (learning or strips % down):
-                    yield Tiling(height, 2 * frequencies, strips)
-                else:
-                    yield Tiling(height, 2 * frequencies, down if learning else strips - strips % down)
+        width, spectra = 2 * frequencies, height * frequencies * depth * panel_count(responses.channels)
+        if size >= min(height, width) or spectra > _MAX_SPECTRA:
+            continue
+        down, across = Tiling(height, width, 1).grid(size, responses.height, responses.width)
+        for strips in {-(-tiles // across) for tiles in _TILES_A_PASS}:
+            # A pass takes part of one image, or whole images; only one when the filters change after each.
+            images = 1 if learning else strips // down
+            yield Tiling(height, width, strips if strips < down else images * down)
 
 
 def _fourier_cost(tiling: Tiling, responses: Shape, size: int, depth: int, learning: bool) -> float:

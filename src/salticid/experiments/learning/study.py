@@ -32,6 +32,7 @@ def run_study(sets: Sequence[Path], video: Path, out: Path, models: int, frames:
     """
     if models < 2:
         raise RunError(f"an interval needs at least 2 models, not {models}")
+    jobs = worker_count(jobs)
     catalogues, footage = [find_images(source) for source in sets], find_video(video)
     fingerprints = {"images": [catalogue.fingerprint for catalogue in catalogues], "video": footage.fingerprint}
     with claim(out, {"experiment": "learning", "frames": frames, **fingerprints}):
@@ -47,7 +48,7 @@ def run_study(sets: Sequence[Path], video: Path, out: Path, models: int, frames:
         missing = [number for number, file in enumerate(files) if not file.exists()]
         warm_up()
         with (
-            Workers(worker_count(jobs), prepare=warm_up) as workers,
+            Workers(jobs, prepare=warm_up) as workers,
             track("Learning", models, done=models - len(missing)) as advance,
         ):
             for number, scores in workers.run(_Study(benches).measure, missing):

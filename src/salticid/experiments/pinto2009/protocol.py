@@ -8,6 +8,7 @@ from salticid.errors import RunError
 from salticid.experiments.folder import claim, rendered
 from salticid.progress import note
 from salticid.screen import Results, run_screen
+from salticid.screen.workers import worker_count
 from salticid.stimuli import render_images, render_video
 
 PAPER_MODELS = 7500
@@ -38,6 +39,7 @@ def run_protocol(out: Path, models: int, random_models: int, frames: int, jobs: 
     """Screen `random_models` with random filters, and `models` shared among the three videos. Resumes and extends."""
     if models < len(DISHES) or random_models < 1:
         raise RunError(f"at least {len(DISHES)} learned models and one with random filters are needed")
+    jobs = worker_count(jobs)
     screens: dict[str, dict[str, Any]] = {NO_DISH: {"models": random_models}}
     with claim(out, {"experiment": "pinto2009", "frames": frames}):
         screening = rendered(render_images, out / "stimuli" / "screening", *SCREENING)
